@@ -9,7 +9,7 @@ void qy_archive_free(qy_archive *archive) {
   for (size_t i = 0; qy_archive_reads(archive) && i < archive->objects.count; i++)
     archive->objects.items[i].release(archive->objects.items[i].object);
   qy_free(archive->objects.items);
-  qy_free(archive->object_slots.items);
+  qy_free(archive->object_numbers.slots);
 }
 
 bool qy_archive_fail(qy_archive *archive, const char *message) {
@@ -104,37 +104,11 @@ const char *qy_archive_name(qy_archive *archive, const char *name, char buffer[Q
 
 // An object is stored as one of these, or as FIRST_NUMBER plus its place among those already met.
 enum { NO_OBJECT, NEW_OBJECT, FIRST_NUMBER };
-enum { FEW_OBJECTS = 16 };
-
-// The slot that holds an object's number, or else the empty one where it belongs.
-static uint32_t *slot_of(const qy_archive *archive, const void *object) {
-  uint32_t *slots = archive->object_slots.items;
-  size_t mask = archive->object_slots.count - 1, at = qy_scramble((uintptr_t)object) & mask;
-  while (slots[at] && archive->objects.items[slots[at] - FIRST_NUMBER].object != object) at = (at + 1) & mask;
-  return &slots[at];
-}
 
 static uint32_t number_of(const qy_archive *archive, const void *object) {
   if (!object) return NO_OBJECT;
-  if (archive->object_slots.count) return *slot_of(archive, object) ? *slot_of(archive, object) : NEW_OBJECT;
-  for (uint32_t i = 0; i < archive->objects.count; i++)
-    if (archive->objects.items[i].object == object) return FIRST_NUMBER + i;
-  return NEW_OBJECT;
-}
-
-static bool index_latest_object(qy_archive *archive) {
-  size_t count = archive->objects.count, first = count - 1;
-  if (count <= FEW_OBJECTS) return true;
-  if (2 * count > archive->object_slots.count) {
-    size_t slots = archive->object_slots.count ? 2 * archive->object_slots.count : (size_t)4 * FEW_OBJECTS;
-    if (!qy_reserve(&archive->object_slots, slots)) return false;
-    memset(archive->object_slots.items, 0, slots * sizeof(uint32_t));
-    archive->object_slots.count = slots;
-    first = 0;
-  }
-  for (size_t i = first; i < count; i++)
-    *slot_of(archive, archive->objects.items[i].object) = FIRST_NUMBER + (uint32_t)i;
-  return true;
+  size_t number = qy_address_number(&archive->object_numbers, object);
+  return number ? (uint32_t)number : NEW_OBJECT;
 }
 
 bool qy_archive_object(qy_archive *archive, void **object, void (*release)(void *object)) {
@@ -156,7 +130,9 @@ bool qy_archive_add_object(qy_archive *archive, void *object, void (*release)(vo
   bool reads = qy_archive_reads(archive),
        added = qy_push(&archive->objects, (qy_archived_object){object, release});
   if (reads && !added) release(object);
-  return (added && (reads || index_latest_object(archive))) || qy_archive_fail(archive, "out of memory");
+  if (added && !reads)
+    added = qy_address_add(&archive->object_numbers, object, FIRST_NUMBER + archive->objects.count - 1);
+  return added || qy_archive_fail(archive, "out of memory");
 }
 
 size_t qy_archive_count(qy_archive *archive, size_t count, size_t least_bytes) {
@@ -182,7 +158,7 @@ void *qy_archive_items(qy_archive *archive, void *items, size_t *count, size_t *
                        size_t least_bytes) {
   size_t stored = qy_archive_count(archive, *count, least_bytes);
   if (!qy_archive_reads(archive)) return items;
-  if (stored > *capacity) items = qy_grow(items, capacity, stored, item_size);
+  if (stored > *capacity) items = qy_grow_to(items, capacity, stored, item_size);
   *count = stored <= *capacity ? stored : 0;
   if (*count < stored) qy_archive_fail(archive, "out of memory");
   return *count ? memset(items, 0, *count * item_size) : items;

@@ -6,6 +6,7 @@
 // otherwise crash or hang the program. Numbers are stored little-endian, as every supported machine has them.
 #pragma once
 
+#include "base/address_map.h"
 #include "base/array.h"
 #include "base/error.h"
 #include "base/geometry.h"
@@ -28,7 +29,7 @@ typedef struct qy_archive {
   QY_ARRAY(uint8_t) bytes; // written so far
   const uint8_t *next, *end;            // still to be read
   QY_ARRAY(qy_archived_object) objects; // in the order first met
-  QY_ARRAY(uint32_t) object_slots;      // a hash table of their numbers by address, once there are many
+  qy_address_map object_numbers;        // for a writer
   // Finds what the host program has registered under a name, such as a "solver" written in a script. It
   // gives NULL when there is none, and may itself be NULL.
   const void *(*find_registered)(void *host, const char *what, const char *name);

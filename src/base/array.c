@@ -17,15 +17,18 @@ static void *move_to_bulk(void *block, size_t size, size_t new_size) {
   return bulk;
 }
 
-void *qy_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
-  if (needed > SIZE_MAX / 2 / item_size) return items;
-  size_t wanted = *capacity < 4 ? 8 : *capacity * 2;
-  if (wanted < needed) wanted = needed;
+void *qy_grow_to(void *items, size_t *capacity, size_t wanted, size_t item_size) {
+  if (wanted > SIZE_MAX / 2 / item_size) return items;
   void *grown = wanted * item_size < LARGE ? qy_realloc(items, wanted * item_size)
                                            : move_to_bulk(items, *capacity * item_size, wanted * item_size);
   if (!grown) return items;
   *capacity = wanted;
   return grown;
+}
+
+void *qy_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
+  size_t doubled = *capacity < 4 ? 8 : *capacity * 2;
+  return qy_grow_to(items, capacity, doubled < needed ? needed : doubled, item_size);
 }
 
 void *qy_duplicate(const void *block, size_t size) {

@@ -14,6 +14,8 @@
 
 // Gives the block, moved if need be, with room for `needed` items. Out of memory, it changes nothing.
 void *qy_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
+// The same, but with no room to spare.
+void *qy_grow_to(void *items, size_t *capacity, size_t wanted, size_t item_size);
 
 // These two give false when memory runs out, and leave the array as it was.
 #define qy_reserve(array, needed)                                                                            \

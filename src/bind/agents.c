@@ -4,7 +4,7 @@
 
 #include "bind/worlds.h"
 
-// The agent's mind may be in mid-transition when one of its callbacks raises an error. See qy_lua_world_type.
+// The agent's mind may be in mid-transition when one of its callbacks raises an error. See worlds.c.
 static int recover(lua_State *L) {
   qy_mind *mind = qy_lua_agent(L, 1)->mind;
   if (mind) qy_mind_recover(mind);
@@ -88,12 +88,19 @@ qy_point qy_lua_place(lua_State *L, int index, const char *what) {
 
 static qy_lua_agent_handle *new_handle(lua_State *L, int core, qy_id id) {
   qy_lua_agent_handle *handle = lua_newuserdatauv(L, sizeof *handle, QY_LUA_REMAINS);
-  *handle = (qy_lua_agent_handle){lua_touserdata(L, core), &qy_lua_agent_type, .id = id};
+  *handle = (qy_lua_agent_handle){*(qy_world ***)lua_touserdata(L, core), &qy_lua_agent_type, .id = id};
   lua_rawgetp(L, LUA_REGISTRYINDEX, &qy_lua_agent_type);
   lua_setmetatable(L, -2);
   lua_pushvalue(L, core);
   lua_setiuservalue(L, -2, QY_LUA_CORE);
   return handle;
+}
+
+// Pushes the `data` that awaits an agent's handle, or nil, and forgets it.
+static void claim_data(lua_State *L, int core, qy_id id) {
+  lua_getiuservalue(L, core, QY_LUA_UNCLAIMED_DATA);
+  if (lua_rawgeti(L, -1, id) != LUA_TNIL) lua_pushnil(L), lua_rawseti(L, -3, id);
+  lua_remove(L, -2);
 }
 
 void qy_lua_push_agent(lua_State *L, int owner, qy_id id) {
@@ -103,12 +110,16 @@ void qy_lua_push_agent(lua_State *L, int owner, qy_id id) {
   }
   int top = lua_gettop(L), core = owner;
   if (qy_lua_test_agent(L, owner)) lua_getiuservalue(L, owner, QY_LUA_CORE), core = top + 1;
-  qy_lua_push_kept(L, core, qy_is_obstacle(id) ? "obstacles" : "handles");
-  const qy_world *world = *(qy_world **)lua_touserdata(L, core);
-  if (lua_rawgeti(L, -1, id) == LUA_TNIL && qy_world_recall(world, id)) {
+  if (qy_is_obstacle(id))
+    qy_lua_push_kept(L, core, "obstacles");
+  else
+    lua_getiuservalue(L, core, QY_LUA_HANDLES);
+  if (lua_rawgeti(L, -1, id) == LUA_TNIL && qy_world_recall(qy_lua_core_world(L, core), id)) {
     new_handle(L, core, id);
     lua_pushvalue(L, -1);
     lua_rawseti(L, -4, id);
+    claim_data(L, core, id);
+    lua_setiuservalue(L, -2, QY_LUA_DATA);
   }
   lua_copy(L, -1, top + 1);
   lua_settop(L, top + 1);
@@ -134,7 +145,7 @@ qy_lua_agent_handle *qy_lua_new_remains(lua_State *L, int core, qy_id id) {
 
 void qy_lua_keep_remains(lua_State *L, int core, const qy_agent *agent) {
   int top = lua_gettop(L), handle = top + 2;
-  qy_lua_push_kept(L, core, "handles");
+  lua_getiuservalue(L, core, QY_LUA_HANDLES);
   if (lua_rawgeti(L, -1, agent->id) != LUA_TNIL) {
     qy_lua_push_mind(L, handle, agent->mind);
     lua_setiuservalue(L, handle, QY_LUA_BRAIN);
@@ -144,5 +155,6 @@ void qy_lua_keep_remains(lua_State *L, int core, const qy_agent *agent) {
     lua_pushnil(L);
     lua_rawseti(L, top + 1, agent->id);
   }
+  claim_data(L, core, agent->id);
   lua_settop(L, top);
 }

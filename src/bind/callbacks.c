@@ -74,7 +74,7 @@ void qy_lua_enter_world(lua_State *L, int owner, const qy_world *world) {
     lua_getiuservalue(L, owner, QY_LUA_CORE);
   else
     lua_pushvalue(L, owner);
-  qy_lua_push_kept(L, lua_gettop(L), "handles");
+  lua_getiuservalue(L, -1, QY_LUA_HANDLES);
   lua_insert(L, -2);
 }
 
@@ -196,7 +196,7 @@ static void run_timer(const qy_call *call, void *function) {
     lua_rawseti(L, -2, (lua_Integer)call->timer);
     lua_pop(L, 1);
   }
-  lua_getiuservalue(L, host.base + CORE, 2);
+  lua_getiuservalue(L, host.base + CORE, QY_LUA_SCRIPTS_WORLD);
   make_yielding_call(call, &host, 1);
 }
 

@@ -1,43 +1,64 @@
 // The handle of a C world.
 #include "bind/worlds.h"
 
-// The host lies in the handle, after the pointer that every handle begins with.
-typedef struct core_handle {
+// Lua keeps all that a finaliser can reach for one more cycle of the collector, and a core can reach every
+// value of its world. So the finaliser belongs to an owner that refers to nothing, and the core points to
+// that.
+typedef struct world_owner {
   qy_world *world;
   qy_lua_host host;
-} core_handle;
-
-enum { KEPT = 1, SCRIPTS_WORLD };
+} world_owner;
 
 static void release(void *world) { qy_world_free(world); }
 
 // A call that steps the world marks its core to be closed, so this runs even if a callback raises an error.
 static int recover(lua_State *L) {
-  qy_world_recover(qy_lua_object(L, 1, &qy_lua_world_type));
+  qy_world_recover(qy_lua_core_world(L, 1));
   return 0;
 }
 
 static const luaL_Reg no_methods[] = {{NULL, NULL}}, metamethods[] = {{"__close", recover}, {NULL, NULL}};
-const qy_lua_type qy_lua_world_type = {.name = "quarry.CoreWorld",
-                                       .noun = "a world",
-                                       .release = release,
-                                       .methods = no_methods,
-                                       .metamethods = metamethods};
+static const qy_lua_type core_type = {
+    .name = "quarry.CoreWorld", .noun = "a world", .methods = no_methods, .metamethods = metamethods};
+static const qy_lua_type owner_type = {
+    .name = "quarry.WorldOwner", .noun = "a world", .release = release, .methods = no_methods};
+
+void qy_lua_define_world_types(lua_State *L, const luaL_Reg *methods) {
+  qy_lua_define_type(L, &core_type);
+  qy_lua_define_type(L, &owner_type);
+  qy_lua_add_methods(L, core_type.name, methods);
+}
+
+static void *new_userdata(lua_State *L, size_t size, int user_values, const qy_lua_type *type) {
+  void *block = memset(lua_newuserdatauv(L, size, user_values), 0, size);
+  lua_rawgetp(L, LUA_REGISTRYINDEX, type);
+  lua_setmetatable(L, -2);
+  return block;
+}
 
 qy_world **qy_lua_new_world(lua_State *L, int world, qy_host *host) {
-  core_handle *handle = lua_newuserdatauv(L, sizeof *handle, SCRIPTS_WORLD);
-  *handle = (core_handle){.host.has_world = true};
-  lua_rawgetp(L, LUA_REGISTRYINDEX, &qy_lua_world_type);
-  lua_setmetatable(L, -2);
-  lua_createtable(L, 0, 8);
-  lua_setiuservalue(L, -2, KEPT);
+  qy_world ***core = new_userdata(L, sizeof *core, QY_LUA_OWNER, &core_type);
+  world_owner *owner = new_userdata(L, sizeof *owner, 1, &owner_type);
+  owner->host.has_world = true;
+  *core = &owner->world;
+  lua_setiuservalue(L, -2, QY_LUA_OWNER);
+  for (int table = QY_LUA_KEPT; table < QY_LUA_SCRIPTS_WORLD; table++) {
+    lua_createtable(L, 0, table == QY_LUA_KEPT ? 8 : 0);
+    lua_setiuservalue(L, -2, table);
+  }
   lua_pushvalue(L, world);
-  lua_setiuservalue(L, -2, SCRIPTS_WORLD);
+  lua_setiuservalue(L, -2, QY_LUA_SCRIPTS_WORLD);
   lua_pushliteral(L, "core");
   lua_pushvalue(L, -2);
   lua_rawset(L, world);
-  *host = (qy_host){&handle->host, qy_lua_forget_agent, qy_lua_forget_obstacle};
-  return &handle->world;
+  *host = (qy_host){&owner->host, qy_lua_forget_agent, qy_lua_forget_obstacle};
+  return &owner->world;
+}
+
+qy_world *qy_lua_core_world(lua_State *L, int index) {
+  qy_world **world = qy_lua_object(L, index, &core_type);
+  if (!*world) qy_lua_fail(L, "a world was used after it was collected");
+  return *world;
 }
 
 qy_world *qy_lua_world(lua_State *L, int index) {
@@ -46,13 +67,13 @@ qy_world *qy_lua_world(lua_State *L, int index) {
     if (lua_rawget(L, index) == LUA_TUSERDATA) lua_copy(L, -1, index);
     lua_pop(L, 1);
   }
-  qy_world *world = qy_lua_object(L, index, &qy_lua_world_type);
+  qy_world *world = qy_lua_core_world(L, index);
   qy_lua_check_idle(L, world);
   return world;
 }
 
 void qy_lua_push_kept(lua_State *L, int core, const char *name) {
-  lua_getiuservalue(L, core, KEPT);
+  lua_getiuservalue(L, core, QY_LUA_KEPT);
   luaL_getsubtable(L, -1, name);
   lua_remove(L, -2);
 }

@@ -20,13 +20,19 @@ typedef struct qy_lua_host {
   qy_id inherited; // a copy began with the agents up to this id
 } qy_lua_host;
 
-extern const qy_lua_type qy_lua_world_type;
+// A core's user values. The first three are tables: those of qy_lua_push_kept by name; agents' handles by id;
+// and, by id too, the `data` of a copy's agents that have no handle yet.
+enum { QY_LUA_KEPT = 1, QY_LUA_HANDLES, QY_LUA_UNCLAIMED_DATA, QY_LUA_SCRIPTS_WORLD, QY_LUA_OWNER };
+
+void qy_lua_define_world_types(lua_State *L, const luaL_Reg *methods);
 
 // Pushes an empty core for the script's world at `world`, and fills `host`. Make the C world with that, and
 // store it in the core.
 qy_world **qy_lua_new_world(lua_State *L, int world, qy_host *host);
 static inline qy_lua_host *qy_lua_host_of(const qy_world *world) { return world->rules->host.context; }
 
+// The world of the core at an index, which may be in mid-phase.
+qy_world *qy_lua_core_world(lua_State *L, int index);
 // Takes a script's world or its core, which must not be in mid-phase, and leaves the core in its place.
 qy_world *qy_lua_world(lua_State *L, int index);
 // Pushes one of the tables that a core keeps, which is made when first asked for.
@@ -50,7 +56,7 @@ void qy_lua_read_settings(lua_State *L, int table, const qy_setting *settings, v
 
 // Once the world has forgotten its agent, a handle holds a copy of what was left.
 typedef struct qy_lua_agent_handle {
-  qy_world **world; // the inside of the core
+  qy_world **world; // what the core points to
   const qy_lua_type *type;
   qy_agent *remains;
   qy_id id;

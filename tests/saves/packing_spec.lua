@@ -32,6 +32,18 @@ for way, again in pairs(ways) do
       assert.is_true(result.self == result and result[1] == result[2] and result[result[1]] == "key")
     end)
 
+    it("keeps a table that it first meets under two names, and as a key beside them", function()
+      local shared = {}
+      local result = again { a = shared, b = shared, [shared] = shared }
+      assert.is_true(result.a == result.b and result[result.a] == result.a and result.a ~= shared)
+    end)
+
+    it("keeps one random stream for two references to it", function()
+      local draw = core.random_stream(1, "twice")
+      local result = again { draw, draw }
+      assert.is_true(result[1] == result[2] and result[1] ~= draw)
+    end)
+
     it("may be 100,000 tables deep", function()
       local chain, depth = nil, 0
       for _ = 1, 100000 do

@@ -95,6 +95,56 @@ describe("a restored world and a clone", function()
     end
   end)
 
+  it(
+    "keep the data of agents that the script has not touched, through more copies and their deaths",
+    function()
+      local world = quarry.world(field())
+      for id = 1, 4 do
+        local data = { name = "agent " .. id, next = world:agent(id - 1) }
+        world:spawn { at = { id, 1 }, team = id == 4 and "b" or "a", health = id, data = data }
+      end
+      world:agent(4).data.next, world:agent(4).damage, world:agent(4).health = nil, 100, 100
+      world:agent(4):attack(world:agent(3))
+      for _, first in ipairs { copies_of(world) } do
+        assert.equal(world:save(), first:save())
+        for _, copy in ipairs { copies_of(first) } do
+          local fallen = {}
+          copy:on("died", function(agent) fallen[#fallen + 1] = agent.data.name end)
+          copy:step(300)
+          assert.same({ "agent 3" }, fallen)
+          assert.same(
+            { "agent 2", "agent 1" },
+            { copy:agent(2).data.name, copy:agent(2).data.next.data.name }
+          )
+        end
+      end
+    end
+  )
+
+  it("give an error, and no crash, to a finaliser that outlives them", function()
+    local proxy, messages = rawget(_G, "newproxy"), {}
+    local function abandon()
+      local held = {}
+      local function use()
+        messages = { failure_of(held.world.step, held.world), failure_of(tostring, held.agent) }
+      end
+      if proxy then
+        getmetatable(proxy(true)).__gc = use
+      else
+        setmetatable({}, { __gc = use })
+      end
+      held.world = quarry.world(field()):clone()
+      held.agent = held.world:spawn { at = { 1, 1 } }
+    end
+    collectgarbage()
+    collectgarbage "stop"
+    abandon()
+    collectgarbage "restart"
+    collectgarbage()
+    assert.matches("collected", messages[1])
+    assert.matches("collected", messages[2])
+  end)
+
   it("keep metrics; a save keeps timers, and neither keeps handlers", function()
     local world, hits = quarry.world(field()), 0
     local function beat(own) own:sample("beat", own.tick) end

@@ -160,7 +160,7 @@ static int push_field(lua_State *L, const qy_world *world, qy_agent *agent, int 
   case HEARING: push_hearing(L, qy_agent_senses(agent)->hearing); break;
   case SIGHT: return push_sight(L, qy_agent_senses(agent));
   case STATE: push_state(L, agent); break;
-  case WORLD: lua_getiuservalue(L, 1, QY_LUA_CORE), lua_getiuservalue(L, -1, 2); break;
+  case WORLD: lua_getiuservalue(L, 1, QY_LUA_CORE), lua_getiuservalue(L, -1, QY_LUA_SCRIPTS_WORLD); break;
   case BRAIN: push_brain(L, agent); break;
   case MOVEMENT: qy_lua_push_movement(L, qy_agent_movement(world, agent)); break;
   default:

@@ -52,7 +52,7 @@ static int would_cut(lua_State *L) {
 
 // obstacle(id) gives x, y and health, or nothing for one that is forgotten.
 static int describe(lua_State *L) {
-  const qy_world *world = qy_lua_object(L, 1, &qy_lua_world_type);
+  const qy_world *world = qy_lua_core_world(L, 1);
   const qy_obstacle *obstacle = qy_world_obstacle(world, (uint32_t)luaL_checkinteger(L, 2));
   if (!obstacle) return 0;
   qy_point at = world->space->kind->point_of(world->space, obstacle->cells.items[0]);
@@ -63,7 +63,7 @@ static int describe(lua_State *L) {
 }
 
 static int cells(lua_State *L) {
-  const qy_world *world = qy_lua_object(L, 1, &qy_lua_world_type);
+  const qy_world *world = qy_lua_core_world(L, 1);
   const qy_obstacle *obstacle = qy_world_obstacle(world, (qy_id)luaL_checkinteger(L, 2));
   if (!obstacle) return 0;
   qy_lua_push_cells(L, world->space, obstacle->cells.items, obstacle->cells.count);

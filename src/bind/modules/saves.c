@@ -14,6 +14,7 @@ typedef struct transfer {
   lua_State *L;
   qy_world *from, *to;
   int from_core, to_core;
+  int to_handles, to_unclaimed; // tables of the new core
   int named;
   int forgotten; // the handles met of agents that the world has forgotten, by id: the old, or a reader's new
   int made;      // for a clone, the new ones
@@ -39,7 +40,7 @@ static int identify(lua_State *L, int index, lua_Integer *id, void *context) {
   const qy_mind *mind = qy_lua_test_mind(L, index);
   const qy_agent *agent = mind && mind->world == self->from ? qy_world_recall(self->from, mind->agent) : NULL;
   if (agent && agent->mind == mind) return *id = agent->id, MIND;
-  lua_getiuservalue(L, self->from_core, 2);
+  lua_getiuservalue(L, self->from_core, QY_LUA_SCRIPTS_WORLD);
   bool is_world = lua_rawequal(L, index, -1);
   lua_pop(L, 1);
   return *id = 0, is_world ? WORLD : 0;
@@ -55,7 +56,7 @@ static void push_forgotten(const transfer *self, qy_id id) {
 
 static bool find(lua_State *L, int tag, lua_Integer id, void *context) {
   const transfer *self = context;
-  if (tag == WORLD) return lua_getiuservalue(L, self->to_core, 2), true;
+  if (tag == WORLD) return lua_getiuservalue(L, self->to_core, QY_LUA_SCRIPTS_WORLD), true;
   if (id < 1 || id > self->to->last_id) return false;
   const qy_agent *agent = qy_world_recall(self->to, (qy_id)id);
   if (tag == FORGOTTEN_AGENT && !(agent && agent->alive)) return push_forgotten(self, (qy_id)id), true;
@@ -125,11 +126,12 @@ static void copy_own_fields(lua_State *L) {
 
 static void pass_own_fields(const transfer *self) {
   lua_State *L = self->L;
-  if (self->from) lua_getiuservalue(L, self->from_core, 2), lua_newtable(L), copy_own_fields(L);
+  if (self->from)
+    lua_getiuservalue(L, self->from_core, QY_LUA_SCRIPTS_WORLD), lua_newtable(L), copy_own_fields(L);
   pass_value(self, "world", 0);
   if (!self->to) return;
   check(self, lua_istable(L, -1), "the world's own values");
-  lua_getiuservalue(L, self->to_core, 2);
+  lua_getiuservalue(L, self->to_core, QY_LUA_SCRIPTS_WORLD);
   copy_own_fields(L);
   lua_pop(L, 1);
 }
@@ -156,18 +158,17 @@ static int push_brain_fields(lua_State *L, int handle) {
   return lua_type(L, -1);
 }
 
-// `old` and `new` are the places of its handles, where those worlds exist.
-static void pass_agent(const transfer *self, qy_id id, int old, int new) {
+// Leaves the fields that it has passed, or nil, if there is a new world.
+static void pass_brain_fields(const transfer *self, qy_id id, int old) {
   lua_State *L = self->L;
-  if (self->from) lua_getiuservalue(L, old, QY_LUA_DATA);
-  pass_value(self, "agent %I's data", id);
-  if (self->to) lua_setiuservalue(L, new, QY_LUA_DATA);
-  if (self->from) push_brain_fields(L, old);
+  if (self->from) lua_isnil(L, old) ? lua_pushnil(L) : (void)push_brain_fields(L, old);
   pass_value(self, "agent %I's brain", id);
   if (!self->to || lua_isnil(L, -1)) return;
-  qy_lua_push_mind(L, new, qy_lua_agent(L, new)->mind);
-  check(self, lua_istable(L, -2), "a brain's values");
-  lua_insert(L, -2);
+  check(self, lua_istable(L, -1), "a brain's values");
+  qy_lua_push_agent(L, self->to_core, id);
+  if (lua_isnil(L, -1)) return;
+  qy_lua_push_mind(L, lua_gettop(L), qy_lua_agent(L, -1)->mind);
+  lua_pushvalue(L, -3);
   if (qy_lua_test_mind(L, -2)) lua_setiuservalue(L, -2, 1);
 }
 
@@ -197,27 +198,57 @@ static void warm_handles(lua_State *L, int handles, const qy_world *world, size_
   lua_settop(L, top);
 }
 
-static void pass_live_agents(const transfer *self) {
+// Pops an agent's `data` into the new world. Making its handle can wait until the script comes across it.
+static void give_data(const transfer *self, qy_id id) {
   lua_State *L = self->L;
-  int top = lua_gettop(L) + 1, handle = top + 1;
+  if (lua_rawgeti(L, self->to_handles, id) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_rawseti(L, self->to_unclaimed, id);
+  } else {
+    lua_insert(L, -2);
+    lua_setiuservalue(L, -2, QY_LUA_DATA);
+  }
+}
+
+// If there is an old world, the agent's handle there, or nil, lies below its `data` on top of the stack.
+static void pass_live_agent(const transfer *self, qy_id id) {
+  int old = lua_gettop(self->L) - 1;
+  pass_value(self, "agent %I's data", id);
+  if (self->to) give_data(self, id);
+  pass_brain_fields(self, id, old);
+}
+
+static void read_live_agents(const transfer *self) {
+  int top = lua_gettop(self->L);
+  for (qy_id id; (id = pass_id(self, 0)); lua_settop(self->L, top)) {
+    const qy_agent *agent = qy_world_recall(self->to, id);
+    check(self, agent, "an agent's id");
+    qy_prefetch_member(self->to, (size_t)(agent - self->to->agents.items), id);
+    pass_live_agent(self, id);
+  }
+}
+
+static void pass_live_agents(transfer *self) {
+  lua_State *L = self->L;
+  if (self->to) {
+    self->to_handles = (lua_getiuservalue(L, self->to_core, QY_LUA_HANDLES), lua_gettop(L));
+    self->to_unclaimed = (lua_getiuservalue(L, self->to_core, QY_LUA_UNCLAIMED_DATA), lua_gettop(L));
+  }
   if (!self->from) {
-    lua_pushnil(L);
-    for (qy_id id; (id = pass_id(self, 0)); lua_settop(L, top)) {
-      check(self, find(L, LIVE_AGENT, id, (void *)self), "an agent's id");
-      qy_prefetch_member(self->to, (size_t)(qy_world_recall(self->to, id) - self->to->agents.items), id);
-      pass_agent(self, id, 0, handle);
-    }
+    read_live_agents(self);
     return;
   }
-  qy_lua_push_kept(L, self->from_core, "handles");
-  for (size_t i = 0; i < self->from->agents.count; i++, lua_settop(L, top)) {
-    if (i % WARMED == 0) warm_handles(L, top, self->from, i);
+  int unclaimed = (lua_getiuservalue(L, self->from_core, QY_LUA_UNCLAIMED_DATA), lua_gettop(L));
+  int handles = (lua_getiuservalue(L, self->from_core, QY_LUA_HANDLES), lua_gettop(L)), handle = handles + 1;
+  for (size_t i = 0; i < self->from->agents.count; i++, lua_settop(L, handles)) {
+    if (i % WARMED == 0) warm_handles(L, handles, self->from, i);
     qy_id id = self->from->agents.items[i].id;
-    if (lua_rawgeti(L, top, id) == LUA_TNIL ||
-        (lua_getiuservalue(L, handle, QY_LUA_DATA) == LUA_TNIL && push_brain_fields(L, handle) == LUA_TNIL))
-      continue;
-    if (self->to) qy_lua_push_agent(L, self->to_core, id);
-    pass_agent(self, pass_id(self, id), handle, lua_gettop(L));
+    bool has_values = lua_rawgeti(L, handles, id) == LUA_TNIL
+                          ? lua_rawgeti(L, unclaimed, id) != LUA_TNIL
+                          : lua_getiuservalue(L, handle, QY_LUA_DATA) != LUA_TNIL ||
+                                push_brain_fields(L, handle) != LUA_TNIL;
+    lua_settop(L, handle + 1);
+    if (has_values) pass_live_agent(self, pass_id(self, id));
   }
   pass_id(self, 0);
 }
@@ -249,7 +280,10 @@ static void pass_forgotten_agent(const transfer *self, qy_id id) {
   if (self->from) lua_getiuservalue(L, old, QY_LUA_REMAINS), lua_getiuservalue(L, -1, 1), lua_remove(L, -2);
   pass_value(self, "agent %I's state", id);
   if (self->to) lua_setiuservalue(L, -2, 1);
-  pass_agent(self, id, old, new);
+  if (self->from) lua_getiuservalue(L, old, QY_LUA_DATA);
+  pass_value(self, "agent %I's data", id);
+  if (self->to) lua_setiuservalue(L, new, QY_LUA_DATA);
+  pass_brain_fields(self, id, old);
   lua_settop(L, top);
 }
 

@@ -43,7 +43,7 @@ static int get(lua_State *L) {
   if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL || lua_type(L, 2) != LUA_TSTRING) return 1;
   lua_pushliteral(L, "core");
   if (lua_rawget(L, 1) == LUA_TNIL) return 1;
-  const qy_world *world = qy_lua_object(L, -1, &qy_lua_world_type);
+  const qy_world *world = qy_lua_core_world(L, -1);
   const char *name = lua_tostring(L, 2);
   if (strcmp(name, "time") == 0)
     lua_pushnumber(L, qy_world_time(world));
@@ -73,7 +73,7 @@ static int world_indexer(lua_State *L) {
 enum { STEP_SLOTS = 2 }; // the core, and the core again as a value to be closed
 
 static int run_ticks(lua_State *L, int status, lua_KContext ticks) {
-  qy_world *world = qy_lua_object(L, 1, &qy_lua_world_type);
+  qy_world *world = qy_lua_core_world(L, 1);
   qy_lua_host *host = qy_lua_host_of(world);
   if (status == LUA_YIELD) world->stepping = false;
   qy_error error;
@@ -251,7 +251,7 @@ static int remove_handler(lua_State *L) {
 
 // kept(name) gives one of the core's tables.
 static int kept(lua_State *L) {
-  qy_lua_object(L, 1, &qy_lua_world_type);
+  qy_lua_core_world(L, 1);
   qy_lua_push_kept(L, 1, luaL_checkstring(L, 2));
   return 1;
 }
@@ -282,7 +282,6 @@ int qy_open_world(lua_State *L) {
     lua_pushstring(L, qy_event_names[kind]), lua_rawseti(L, -2, kind + 1);
   lua_setfield(L, -2, "events");
   qy_lua_add_methods(L, "quarry.World", methods);
-  qy_lua_add_methods(L, "quarry.CoreWorld", core_methods);
-  qy_lua_define_type(L, &qy_lua_world_type);
+  qy_lua_define_world_types(L, core_methods);
   return 0;
 }

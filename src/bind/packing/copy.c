@@ -57,16 +57,13 @@ static bool push_new_copy(lua_State *L, qy_lua_packer *packer, int index) {
 static void copy_top(lua_State *L, qy_lua_packer *packer) {
   int index = lua_gettop(L);
   if (lua_type(L, index) < LUA_TTABLE) return;
-  lua_pushvalue(L, index);
-  if (lua_rawget(L, packer->known) == LUA_TNIL) {
-    lua_pop(L, 1);
-    if (!push_counterpart(L, &packer->naming, index)) {
-      if (!push_new_copy(L, packer, index)) return;
-      qy_packer_enlist(L, packer, index);
-      lua_pushvalue(L, index);
-      lua_pushvalue(L, -2);
-      lua_rawset(L, packer->known);
-    }
+  lua_Integer number = qy_packer_number(packer, lua_topointer(L, index));
+  if (number) {
+    lua_rawgeti(L, packer->stash, number);
+  } else if (!push_counterpart(L, &packer->naming, index)) {
+    if (!push_new_copy(L, packer, index)) return;
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, packer->stash, qy_packer_enlist(L, packer, index));
   }
   lua_replace(L, index);
 }
@@ -94,8 +91,7 @@ void qy_lua_copy(lua_State *L, qy_lua_packer *packer, int index) {
   copy_top(L, packer);
   while (packer->done < packer->met) {
     int type = qy_packer_push_met(L, packer, ++packer->done), original = lua_gettop(L);
-    lua_pushvalue(L, original);
-    lua_rawget(L, packer->known);
+    lua_rawgeti(L, packer->stash, packer->done);
     if (type == LUA_TTABLE) copy_fields(L, packer, original, original + 1);
     if (type == LUA_TUSERDATA)
       lua_getiuservalue(L, original, 1), copy_top(L, packer), lua_setiuservalue(L, original + 1, 1);

@@ -17,40 +17,38 @@ static bool has_metatable(lua_State *L, int index) {
   return lua_getmetatable(L, index) && (lua_pop(L, 1), true);
 }
 
-static qy_packed_key classify_object(lua_State *L, const qy_lua_packer *packer, int index) {
+static qy_packed_value classify_object(lua_State *L, const qy_lua_packer *packer, int index, int type) {
   const qy_lua_naming *naming = &packer->naming;
-  qy_packed_key found = {QY_PACKED_MET};
-  lua_pushvalue(L, index);
-  lua_rawget(L, packer->known);
-  found.integer = lua_tointeger(L, -1);
-  lua_pop(L, 1);
-  if (found.integer) return found;
-  bool is_table = qy_lua_is_plain_table(L, index);
-  if (naming->identify && (!is_table || has_metatable(L, index)))
+  qy_packed_value found = {QY_PACKED_MET};
+  if (type != LUA_TLIGHTUSERDATA) found.address = lua_topointer(L, index);
+  if (found.address && (found.integer = qy_packer_number(packer, found.address))) return found;
+  bool is_bare_table = type == LUA_TTABLE && !has_metatable(L, index);
+  if (naming->identify && !is_bare_table)
     found.tag = naming->identify(L, index, &found.integer, naming->context);
   if (!found.tag && naming->named) found.text = name_in(L, packer->names, index, &found.length);
   if (found.tag || found.text) return found.type = found.tag ? QY_PACKED_IDENTIFIED : QY_PACKED_NAMED, found;
   found.text = name_in(L, packer->built_in, index, &found.length);
   found.integer = 0;
-  found.type = found.text                       ? QY_PACKED_BUILT_IN
-               : is_table                       ? QY_PACKED_TABLE
-               : qy_lua_random_stream(L, index) ? QY_PACKED_STREAM
-                                                : QY_PACKED_HANDLE;
+  found.type = found.text                                         ? QY_PACKED_BUILT_IN
+               : is_bare_table || qy_lua_is_plain_table(L, index) ? QY_PACKED_TABLE
+               : qy_lua_random_stream(L, index)                   ? QY_PACKED_STREAM
+                                                                  : QY_PACKED_HANDLE;
   return found;
 }
 
 // How the value at an absolute index is stored. What cannot be stored counts as a handle.
-static qy_packed_key classify(lua_State *L, const qy_lua_packer *packer, int index) {
-  qy_packed_key found = {QY_PACKED_STRING};
-  switch (lua_type(L, index)) {
+static qy_packed_value classify(lua_State *L, const qy_lua_packer *packer, int index) {
+  qy_packed_value found = {QY_PACKED_STRING};
+  int type = lua_type(L, index);
+  switch (type) {
   case LUA_TNONE:
-  case LUA_TNIL: return (qy_packed_key){QY_PACKED_NIL};
-  case LUA_TBOOLEAN: return (qy_packed_key){lua_toboolean(L, index) ? QY_PACKED_TRUE : QY_PACKED_FALSE};
+  case LUA_TNIL: return (qy_packed_value){QY_PACKED_NIL};
+  case LUA_TBOOLEAN: return (qy_packed_value){lua_toboolean(L, index) ? QY_PACKED_TRUE : QY_PACKED_FALSE};
   case LUA_TNUMBER:
-    return lua_isinteger(L, index) ? (qy_packed_key){QY_PACKED_INTEGER, .integer = lua_tointeger(L, index)}
-                                   : (qy_packed_key){QY_PACKED_FLOAT, .number = lua_tonumber(L, index)};
+    return lua_isinteger(L, index) ? (qy_packed_value){QY_PACKED_INTEGER, .integer = lua_tointeger(L, index)}
+                                   : (qy_packed_value){QY_PACKED_FLOAT, .number = lua_tonumber(L, index)};
   case LUA_TSTRING: found.text = lua_tolstring(L, index, &found.length); return found;
-  default: return classify_object(L, packer, index);
+  default: return classify_object(L, packer, index, type);
   }
 }
 
@@ -85,25 +83,30 @@ static void pack_handle(lua_State *L, qy_lua_packer *packer, int index) {
     qy_lua_fail(L, "%s: %s", qy_packer_push_place(L, packer), packer->archive->error.message);
 }
 
-static void pack_value(lua_State *L, qy_lua_packer *packer, int index) {
+// `index` is used only for a value of the last three types, which may have been met since it was classified.
+static void pack_classified(lua_State *L, qy_lua_packer *packer, const qy_packed_value *value, int index) {
   qy_archive *archive = packer->archive;
-  qy_packed_key value = classify(L, packer, index);
-  uint8_t type = (uint8_t)value.type, tag = (uint8_t)value.tag;
+  lua_Integer met = value->type >= QY_PACKED_TABLE ? qy_packer_number(packer, value->address) : 0;
+  uint8_t type = (uint8_t)(met ? QY_PACKED_MET : value->type);
   qy_archive_integer(archive, &type);
-  if (value.type == QY_PACKED_IDENTIFIED) qy_archive_integer(archive, &tag);
-  if (value.type == QY_PACKED_INTEGER || value.type == QY_PACKED_IDENTIFIED || value.type == QY_PACKED_MET)
-    qy_archive_integer(archive, &value.integer);
-  if (value.type == QY_PACKED_FLOAT) qy_archive_double(archive, &value.number);
-  if (value.length > UINT32_MAX) qy_lua_fail(L, "%s is longer than 4 GB", qy_packer_push_place(L, packer));
-  if (value.text) qy_archive_bytes(archive, (char *)value.text, qy_archive_count(archive, value.length, 1));
-  if (value.type < QY_PACKED_TABLE) return;
-  if (value.type == QY_PACKED_TABLE && !has_known_metatable(L, packer, index)) refuse(L, packer, index);
-  if (value.type == QY_PACKED_HANDLE) pack_handle(L, packer, index);
-  if (value.type == QY_PACKED_STREAM)
-    qy_archive_bytes(archive, qy_lua_random_stream(L, index), sizeof(qy_random));
-  lua_pushvalue(L, index);
-  lua_pushinteger(L, qy_packer_enlist(L, packer, index));
-  lua_rawset(L, packer->known);
+  if (type == QY_PACKED_IDENTIFIED) qy_archive_integer(archive, &(uint8_t){(uint8_t)value->tag});
+  if (type == QY_PACKED_INTEGER || type == QY_PACKED_IDENTIFIED || type == QY_PACKED_MET)
+    qy_archive_integer(archive, &(lua_Integer){met ? met : value->integer});
+  if (type == QY_PACKED_FLOAT) qy_archive_double(archive, &(double){value->number});
+  if (value->length > UINT32_MAX)
+    qy_lua_fail(L, "%s holds over 4 GB of text", qy_packer_push_place(L, packer));
+  if (value->text)
+    qy_archive_bytes(archive, (char *)value->text, qy_archive_count(archive, value->length, 1));
+  if (type < QY_PACKED_TABLE) return;
+  if (type == QY_PACKED_TABLE && !has_known_metatable(L, packer, index)) refuse(L, packer, index);
+  if (type == QY_PACKED_HANDLE) pack_handle(L, packer, index);
+  if (type == QY_PACKED_STREAM) qy_archive_bytes(archive, qy_lua_random_stream(L, index), sizeof(qy_random));
+  qy_packer_enlist(L, packer, index);
+}
+
+static void pack_value(lua_State *L, qy_lua_packer *packer, int index) {
+  qy_packed_value value = classify(L, packer, index);
+  pack_classified(L, packer, &value, index);
 }
 
 static void pack_top(lua_State *L, qy_lua_packer *packer) {
@@ -116,7 +119,7 @@ static void pack_top(lua_State *L, qy_lua_packer *packer) {
 // A hash of what the value on top of the stack holds, to some depth, in whatever order it is traversed.
 static uint64_t digest(lua_State *L, const qy_lua_packer *packer, int depth) {
   int index = lua_gettop(L);
-  qy_packed_key value = classify(L, packer, index);
+  qy_packed_value value = classify(L, packer, index);
   uint64_t hash =
       qy_hash(qy_hash_double(value.type << 8 | (unsigned)value.tag, value.number), (uint64_t)value.integer);
   if (value.text) hash = qy_hash_text(hash, value.text, value.length);
@@ -130,7 +133,8 @@ static uint64_t digest(lua_State *L, const qy_lua_packer *packer, int depth) {
 }
 
 static int compare_keys(const void *first, const void *second) {
-  const qy_packed_key *a = first, *b = second;
+  const qy_packed_value *a = &((const qy_packed_entry *)first)->key,
+                        *b = &((const qy_packed_entry *)second)->key;
   if (a->type != b->type) return a->type < b->type ? -1 : 1;
   if (a->tag != b->tag) return a->tag - b->tag;
   if (a->integer != b->integer) return a->integer < b->integer ? -1 : 1;
@@ -139,59 +143,70 @@ static int compare_keys(const void *first, const void *second) {
   return order ? order : (a->length > b->length) - (a->length < b->length);
 }
 
-// Lists the keys other than 1 to `length`. A key that is a table not met before has nothing to be sorted by
-// but what it holds and what it maps to; only among those that agree in that does the traversal decide.
-static void sort_keys(lua_State *L, qy_lua_packer *packer, int table, lua_Integer length) {
+// Lists the entries whose keys are not 1 to `length`. A key that is a table not met before has nothing to be
+// sorted by but what it holds and what it maps to; only among those that agree in that does the traversal
+// decide.
+static void sort_entries(lua_State *L, qy_lua_packer *packer, int table, lua_Integer length) {
   enum { DIGEST_DEPTH = 2 };
-  packer->keys.count = 0;
-  for (lua_pushnil(L); lua_next(L, table);) {
-    qy_packed_key key = classify(L, packer, lua_gettop(L) - 1);
-    uint64_t maps_to = key.type >= QY_PACKED_TABLE ? digest(L, packer, DIGEST_DEPTH) : 0;
-    lua_pop(L, 1);
-    if (key.type == QY_PACKED_INTEGER && key.integer >= 1 && key.integer <= length) continue;
-    if (key.type >= QY_PACKED_TABLE)
-      key.integer = (lua_Integer)(qy_hash(maps_to, digest(L, packer, DIGEST_DEPTH)) >> 1);
-    key.place = (lua_Integer)packer->keys.count + 1;
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, packer->key_list, key.place);
-    if (!qy_push(&packer->keys, key)) qy_lua_fail(L, "out of memory");
+  int key = lua_gettop(L) + 1, value = key + 1;
+  packer->entries.count = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
+    qy_packed_entry entry = {classify(L, packer, key)};
+    if (entry.key.type == QY_PACKED_INTEGER && entry.key.integer >= 1 && entry.key.integer <= length)
+      continue;
+    entry.value = classify(L, packer, value);
+    if (entry.key.type >= QY_PACKED_TABLE) {
+      uint64_t maps_to = digest(L, packer, DIGEST_DEPTH);
+      lua_pushvalue(L, key);
+      entry.key.integer = (lua_Integer)(qy_hash(maps_to, digest(L, packer, DIGEST_DEPTH)) >> 1);
+    }
+    if (entry.key.type >= QY_PACKED_TABLE || entry.value.type >= QY_PACKED_TABLE) {
+      entry.place = 2 * (lua_Integer)packer->entries.count + 1;
+      lua_pushvalue(L, key), lua_rawseti(L, packer->stash, entry.place);
+      lua_pushvalue(L, value), lua_rawseti(L, packer->stash, entry.place + 1);
+    }
+    if (!qy_push(&packer->entries, entry)) qy_lua_fail(L, "out of memory");
   }
-  if (packer->keys.count > 1)
-    qsort(packer->keys.items, packer->keys.count, sizeof *packer->keys.items, compare_keys);
+  if (packer->entries.count > 1)
+    qsort(packer->entries.items, packer->entries.count, sizeof *packer->entries.items, compare_keys);
 }
 
 // ---- Contents ----
 
-// Packs the value under the key on top of the stack, and pops the key.
-static void pack_field(lua_State *L, qy_lua_packer *packer, int table) {
-  packer->key = lua_gettop(L);
-  lua_pushvalue(L, -1);
-  lua_rawget(L, table);
-  pack_top(L, packer);
+static void pack_entry(lua_State *L, qy_lua_packer *packer, const qy_packed_entry *entry) {
+  if (entry->place) {
+    packer->key = (lua_rawgeti(L, packer->stash, entry->place), lua_gettop(L));
+    lua_rawgeti(L, packer->stash, entry->place + 1);
+  }
+  pack_classified(L, packer, &entry->key, packer->key);
+  pack_classified(L, packer, &entry->value, packer->key + 1);
+  if (entry->place) lua_pop(L, 2);
   packer->key = 0;
-  lua_pop(L, 1);
 }
 
 static void pack_table(lua_State *L, qy_lua_packer *packer, int table) {
-  bool has_meta = lua_getmetatable(L, table);
-  if (!has_meta) lua_pushnil(L);
-  pack_top(L, packer);
-  if (has_meta) lua_pushvalue(L, table), lua_rawget(L, packer->attachments), pack_top(L, packer);
+  if (lua_getmetatable(L, table)) {
+    pack_top(L, packer);
+    lua_pushvalue(L, table), lua_rawget(L, packer->attachments), pack_top(L, packer);
+  } else {
+    qy_archive_integer(packer->archive, &(uint8_t){QY_PACKED_NIL});
+  }
 
   lua_Integer length = 0; // lua_rawlen may give any border, depending on the table's history
   for (; lua_rawgeti(L, table, length + 1) != LUA_TNIL; length++) lua_pop(L, 1);
   lua_pop(L, 1);
   qy_archive_count(packer->archive, (size_t)length, 1);
-  for (lua_Integer i = 1; i <= length; i++) lua_pushinteger(L, i), pack_field(L, packer, table);
-
-  sort_keys(L, packer, table, length);
-  qy_archive_count(packer->archive, packer->keys.count, 2);
-  for (size_t i = 0; i < packer->keys.count; i++) {
-    lua_rawgeti(L, packer->key_list, packer->keys.items[i].place);
-    packer->key = lua_gettop(L);
-    pack_value(L, packer, packer->key);
-    pack_field(L, packer, table);
+  for (lua_Integer i = 1; i <= length; i++) {
+    packer->key = (lua_pushinteger(L, i), lua_gettop(L));
+    lua_rawgeti(L, table, i);
+    pack_value(L, packer, packer->key + 1);
+    lua_pop(L, 2);
   }
+  packer->key = 0;
+
+  sort_entries(L, packer, table, length);
+  qy_archive_count(packer->archive, packer->entries.count, 2);
+  for (size_t i = 0; i < packer->entries.count; i++) pack_entry(L, packer, &packer->entries.items[i]);
 }
 
 void qy_lua_pack(lua_State *L, qy_lua_packer *packer, int index, const char *place, lua_Integer id) {

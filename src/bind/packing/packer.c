@@ -17,7 +17,8 @@ static void release_packer(void *object) {
   qy_lua_packer *packer = object;
   qy_archive_free(&packer->own_writer);
   qy_archive_free(&packer->own_reader);
-  qy_free(packer->keys.items);
+  qy_free(packer->numbers.slots);
+  qy_free(packer->entries.items);
   qy_free(packer->holders.items);
   qy_free(packer);
 }
@@ -84,7 +85,7 @@ qy_lua_packer *qy_lua_new_packer(lua_State *L, qy_archive *archive, const qy_lua
   packer->own_writer = (qy_archive){.mode = QY_ARCHIVE_WRITE, .copying = true};
   packer->own_reader = (qy_archive){.mode = QY_ARCHIVE_READ, .copying = true};
   qy_lua_packer_copies_spaces(packer, &packer->own_writer, &packer->own_reader);
-  packer->known = push_table(L);
+  packer->stash = push_table(L);
   packer->values = push_table(L);
   lua_getfield(L, LUA_REGISTRYINDEX, QY_BUILT_IN_KEY);
   lua_getfield(L, LUA_REGISTRYINDEX, QY_ATTACHMENTS_KEY);
@@ -92,7 +93,6 @@ qy_lua_packer *qy_lua_new_packer(lua_State *L, qy_archive *archive, const qy_lua
   packer->attachments = lua_gettop(L);
   packer->names = push_table(L);
   if (own.named) index_names(L, packer);
-  if (archive) packer->key_list = push_table(L);
   return packer;
 }
 
@@ -111,7 +111,10 @@ void qy_packer_begin(lua_State *L, qy_lua_packer *packer, const char *place, lua
 lua_Integer qy_packer_enlist(lua_State *L, qy_lua_packer *packer, int index) {
   lua_pushvalue(L, index);
   lua_rawseti(L, packer->values, ++packer->met);
-  if (packer->archive && !qy_push(&packer->holders, packer->holder)) qy_lua_fail(L, "out of memory");
+  bool reads = packer->archive && qy_archive_reads(packer->archive);
+  if ((packer->archive && !qy_push(&packer->holders, packer->holder)) ||
+      (!reads && !qy_address_add(&packer->numbers, lua_topointer(L, index), (size_t)packer->met)))
+    qy_lua_fail(L, "out of memory");
   return packer->met;
 }
 

@@ -26,31 +26,37 @@ typedef enum qy_packed_type {
   QY_PACKED_STREAM,
 } qy_packed_type;
 
-// A table's key, as it is sorted. It lies at `place` in the packer's list of keys.
-typedef struct qy_packed_key {
+// A value as it is stored. For one of the last three types, `address` says which it is.
+typedef struct qy_packed_value {
   qy_packed_type type;
   int tag;
   lua_Integer integer;
   double number;
   const char *text;
   size_t length;
+  const void *address;
+} qy_packed_value;
+
+// If either of the two is yet to be met, both lie in the packer's `stash`, from `place` on.
+typedef struct qy_packed_entry {
+  qy_packed_value key, value;
   lua_Integer place;
-} qy_packed_key;
+} qy_packed_entry;
 
 struct qy_lua_packer {
   qy_archive *archive;
   qy_lua_naming naming;
   qy_archive *writer, *reader; // for copying handles
   qy_archive own_writer, own_reader;
-  QY_ARRAY(qy_packed_key) keys;
-  QY_ARRAY(lua_Integer) holders; // by number, from 1: that of the value in which it was found
+  qy_address_map numbers;            // of the values that a writer or a copier has met
+  QY_ARRAY(qy_packed_entry) entries; // of the table being packed
+  QY_ARRAY(lua_Integer) holders;     // by number, from 1: that of the value in which it was found
 
   lua_Integer met, done; // how many values have numbers, and how many have had their contents dealt with
   // Stack indices of tables.
-  int known;    // by value: its number, or its copy
-  int values;   // by number
-  int key_list; // of the table being packed
-  int names;    // by value: its name in `named`
+  int values; // by number
+  int stash;  // for a writer, see qy_packed_entry; for a copier, the copies by number
+  int names;  // by value: its name in `named`
   int built_in, attachments;
 
   // Where the value in hand was found: under the key at this stack index, in the value with this number.
@@ -59,12 +65,18 @@ struct qy_lua_packer {
   int key;
   const char *place;
   lua_Integer place_id;
+
+  int likely_keys; // as many as the last table that was given had, since such tables are often alike
 };
 
 // Starts on a value that was given.
 void qy_packer_begin(lua_State *L, qy_lua_packer *packer, const char *place, lua_Integer id);
 // Gives the value at an index the next number.
 lua_Integer qy_packer_enlist(lua_State *L, qy_lua_packer *packer, int index);
+// The number of the value at an address, or 0.
+static inline lua_Integer qy_packer_number(const qy_lua_packer *packer, const void *address) {
+  return (lua_Integer)qy_address_number(&packer->numbers, address);
+}
 // Pushes the value that has a number, and gives its Lua type, which for any handle is that of a userdata.
 static inline int qy_packer_push_met(lua_State *L, const qy_lua_packer *packer, lua_Integer number) {
   int type = lua_rawgeti(L, packer->values, number);

@@ -80,7 +80,7 @@ static qy_packed_type unpack_value(lua_State *L, qy_lua_packer *packer) {
   case QY_PACKED_MET:
     require(L, archive, lua_rawgeti(L, packer->values, integer) != LUA_TNIL, "a reference");
     break;
-  case QY_PACKED_TABLE: lua_newtable(L); break;
+  case QY_PACKED_TABLE: lua_createtable(L, 0, packer->holder ? 0 : packer->likely_keys); break;
   case QY_PACKED_HANDLE: push_handle(L, archive); break;
   case QY_PACKED_STREAM: push_stream(L, archive); break;
   }
@@ -98,6 +98,7 @@ static void unpack_field(lua_State *L, qy_lua_packer *packer, int table) {
 }
 
 static void unpack_table(lua_State *L, qy_lua_packer *packer, int table) {
+  enum { MOST_LIKELY_KEYS = 16 };
   qy_archive *archive = packer->archive;
   qy_packed_type meta = unpack_value(L, packer);
   if (meta == QY_PACKED_NAMED && !lua_istable(L, -1))
@@ -112,7 +113,10 @@ static void unpack_table(lua_State *L, qy_lua_packer *packer, int table) {
 
   lua_Integer length = (lua_Integer)qy_archive_count(archive, 0, 1);
   for (lua_Integer i = 1; i <= length; i++) lua_pushinteger(L, i), unpack_field(L, packer, table);
-  for (size_t count = qy_archive_count(archive, 0, 2); count > 0; count--) {
+  size_t count = qy_archive_count(archive, 0, 2);
+  if (packer->holders.items[packer->holder - 1] == 0)
+    packer->likely_keys = count <= MOST_LIKELY_KEYS ? (int)count : 0;
+  for (; count > 0; count--) {
     unpack_value(L, packer);
     require(L, archive, !lua_isnil(L, -1) && lua_rawequal(L, -1, -1), "a key of a table");
     unpack_field(L, packer, table);
