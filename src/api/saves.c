@@ -7,13 +7,14 @@ static bool is_in_use(const qy_world *world, const quarry_machine *machine) {
   return false;
 }
 
-// A machine that nobody has any longer may share its name with the one that replaced it.
+// A machine that nobody has any longer may share its name with the one that replaced it. A world that is
+// being restored may use any.
 static bool check_names(const quarry_world *world, quarry_error *error) {
   quarry_machine *const *machines = world->machines.items;
   for (size_t i = 0; i < world->machines.count; i++)
     for (size_t k = 0; k < i; k++)
-      if (strcmp(machines[i]->name, machines[k]->name) == 0 && is_in_use(world->inner, machines[i]) &&
-          is_in_use(world->inner, machines[k]))
+      if (strcmp(machines[i]->name, machines[k]->name) == 0 &&
+          (!world->inner || (is_in_use(world->inner, machines[i]) && is_in_use(world->inner, machines[k]))))
         return qy_api_invalid(error, "two machines are called '%s', so a save could not tell them apart",
                               machines[i]->name);
   return true;
@@ -70,7 +71,7 @@ quarry_world *quarry_world_restore(const void *bytes, size_t size, quarry_machin
   qy_save_options chosen = {.threads = given.threads};
   quarry_world *world =
       qy_api_given(bytes, "the save", error) ? qy_api_new_world(&given, &chosen.host, error) : NULL;
-  if (!world || !keep_machines(world, machines, machine_count, error) ||
+  if (!world || !keep_machines(world, machines, machine_count, error) || !check_names(world, error) ||
       !list_names(world, &chosen.named, error))
     return quarry_world_free(world), NULL;
   qy_error cause;

@@ -262,6 +262,9 @@ static void machines_and_events(void) {
   void *bytes = quarry_world_save(world, &size, &error);
   REFUSED(quarry_world_restore(bytes, size, NULL, 0, NULL, &error), QUARRY_BAD_SAVE, "'machine'");
   REFUSED(quarry_world_restore(bytes, size - 1, &machine, 1, NULL, &error), QUARRY_BAD_SAVE, "damaged");
+  quarry_machine *namesakes[] = {machine, quarry_machine_new(&definition, &error)};
+  REFUSED(quarry_world_restore(bytes, size, namesakes, 2, NULL, &error), QUARRY_INVALID, "two machines");
+  quarry_machine_free(namesakes[1]);
   quarry_save_free(bytes);
   quarry_machine_free(machine);
 

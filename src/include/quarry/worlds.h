@@ -160,9 +160,9 @@ bool quarry_obstacle_patrol(quarry_world *world, quarry_obstacle obstacle, const
 void *quarry_world_save(quarry_world *world, size_t *size, quarry_error *error);
 // Frees those bytes.
 void quarry_save_free(void *bytes);
-// Makes a world from a save. `machines` must hold those that its agents use, which are found by name. Of
-// the options, only `threads`, `run_tasks` and `context` count. A save from Lua opens without its `data`; it
-// must have no timers.
+// Makes a world from a save. `machines` must hold those that its agents use, which are found by name, so no
+// two may share one. Of the options, only `threads`, `run_tasks` and `context` count. A save from Lua opens
+// without its `data`; it must have no timers.
 quarry_world *quarry_world_restore(const void *bytes, size_t size, quarry_machine *const *machines,
                                    size_t machine_count, const quarry_world_options *options,
                                    quarry_error *error);
