@@ -42,13 +42,23 @@ check_types() {
   rm -rf "$logs"
 }
 
+# The files that differ from a commit, and the sources that the compiler saw include one of them.
+affected_since() {
+  local changed
+  changed=$(git diff --name-only "$1" && git ls-files --others --exclude-standard)
+  echo "$changed"
+  grep '\.h$' <<<"$changed" | sed "s|^|$root/|" | grep -rlFf - --include='*.o.d' "$build/CMakeFiles" |
+    sed -E 's|.*\.dir/(.*)\.o\.d$|\1|' || true
+}
+
 # clang-tidy's analysis of paths takes twenty times as long as all its other checks together.
 check_c() {
-  local tidy=(-P "$(nproc)" -n 1 clang-tidy --quiet -p "$build" --extra-arg=-fno-caret-diagnostics)
+  local tidy=(-P "$(nproc)" -n 1 clang-tidy --quiet -p "$build" --extra-arg=-fno-caret-diagnostics) affected
   if [[ $since ]]; then
+    mapfile -t affected < <(affected_since "$since" | sort -u | existing)
+    mapfile -t files < <(comm -23 <(printf '%s\n' "${files[@]}" | sort) <(printf '%s\n' "${affected[@]}"))
     each '\.(c|cpp)$' "${tidy[@]}" '--checks=-clang-analyzer-*'
-    mapfile -t files < <({ git diff --name-only "$since" && git ls-files --others --exclude-standard; } |
-      sed 's/\.h$/.c/' | sort -u | existing)
+    files=("${affected[@]}")
   fi
   each '\.(c|cpp)$' "${tidy[@]}"
 }
