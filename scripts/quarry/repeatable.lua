@@ -169,7 +169,11 @@ local function local_require(globals, folder)
         return loaded[name]
       end
     end
-    return (fallback(name))
+    local found, module = pcall(fallback, name)
+    if found then return module end
+    local missing = ("module '%s' not found"):format(name)
+    if type(module) ~= "string" or module:sub(1, #missing) ~= missing then error(module, 0) end
+    errors.raise("%s beside the scenario, nor on Lua's paths%s", missing, module:sub(#missing + 1))
   end
 end
 

@@ -128,6 +128,7 @@ require("quarry").start("s.lua", { params = { sped = 3 } })]]
       ["world:after(0.5, function() error 'boom' end)"] = "s.lua:3: boom",
       ["world:after(0.5, function() error {} end)"] = "s.lua:3: error raised with a table",
       ["world:spawn { at = { 0, 0 }, brain = function(me) return me.data.a.b end }"] = "s.lua:3: attempt to index",
+      ["require 'absent'"] = "s.lua:3: module 'absent' not found beside the scenario",
       ["for _ in pairs { [{}] = 1 } do end"] = "s.lua:3: a key that is a table has no order",
     } do
       local result = shell.quarry("run", scenario(folder, body))
