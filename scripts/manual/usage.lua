@@ -16,6 +16,10 @@ usage.statuses = {
 
 usage.environment = {
   { "QUARRY_CACHE", "A folder in which the solver `prepared` keeps its indexes for later runs." },
+  {
+    "QUARRY_SCALE",
+    "How much the viewer enlarges its window, in place of what the screen's density suggests.",
+  },
   { "QUARRY_FONT", "A TrueType file for the viewer, in place of DejaVu Sans." },
   { "QUARRY_TRACEBACK", "When set, an error shows the whole Lua stack." },
 }

@@ -41,7 +41,12 @@ function flags.define(parser, kind)
     parser:option("--scale", "A picture's pixels for each point (1)."):argname("N"),
     parser:option("--speed", "Of the window or the GIF (1)."):argname("TIMES"),
     parser:option("--zoom", "Points for each cell (the whole map fits)."):argname("N"),
-    parser:option("--layers", "Just these, or +on and -off: " .. layers.list(kind) .. "."):argname("A,B"),
+    parser
+      :option(
+        "--layers",
+        "Show only these layers, or add one with +NAME and hide one with -NAME: " .. layers.list(kind) .. "."
+      )
+      :argname("A,B"),
     parser:flag("--bare", "Show only the map and a legend."),
   }
   if kind ~= "search" then
