@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bind/bind.h"
+#include "io/slabs.h"
 
 // The Lua half lies beside the program in a build tree. Once installed, it is where Lua keeps modules under
 // that prefix, as are the libraries that LuaRocks fetched for it.
@@ -39,18 +40,35 @@ static int run(lua_State *L) {
   return 1;
 }
 
+typedef struct warnings {
+  bool on, unfinished;
+} warnings;
+
+// Serves Lua's `warn`, which has no handler in a state with an allocator of its own.
+static void warn(void *context, const char *piece, int goes_on) {
+  warnings *self = context;
+  if (!self->unfinished && !goes_on && piece[0] == '@')
+    self->on = strcmp(piece, "@on") == 0 || (self->on && strcmp(piece, "@off") != 0);
+  else if (self->on)
+    fprintf(stderr, "%s%s%s", self->unfinished ? "" : "Lua warning: ", piece, goes_on ? "" : "\n");
+  self->unfinished = goes_on;
+}
+
 int main(int argc, char **argv) {
   (void)argc;
-  lua_State *L = luaL_newstate();
+  qy_slabs slabs = {0};
+  lua_State *L = lua_newstate(qy_slabs_resize, &slabs);
   if (!L) {
     fputs("quarry: out of memory\n", stderr);
     return 1;
   }
+  lua_setwarnf(L, warn, &(warnings){0});
   lua_pushcfunction(L, run);
   lua_pushlightuserdata(L, (void *)argv);
   bool ran = lua_pcall(L, 1, 1, 0) == LUA_OK;
   if (!ran) fprintf(stderr, "quarry: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "unknown error");
   int status = ran ? (int)lua_tointeger(L, -1) : 1;
   lua_close(L);
+  qy_slabs_free(&slabs);
   return status;
 }

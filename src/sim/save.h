@@ -8,7 +8,8 @@
 
 enum { QY_SAVE_FORMAT = 1 };
 
-// It covers all that decides the future, but for the game's own code, timers and values.
+// It covers all that decides the future, but for the game's own code, timers and values. It is 0 only when
+// memory runs out.
 uint64_t qy_world_hash(qy_world *world);
 
 // A zeroed struct is valid.

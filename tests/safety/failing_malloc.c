@@ -1,4 +1,4 @@
-// Preloaded into `quarry`, this fails each allocation in turn. At every one the process forks: the child is
+// Preloaded into a program, this fails each allocation in turn. At every one the process forks: the child is
 // refused the memory and runs on to its end, and must exit with status 0 and hold no more blocks than the
 // parent finally does. Past the first few at one call site, only every QUARRY_FAILURE_STRIDE-th is failed.
 #include <errno.h>
@@ -79,6 +79,12 @@ EXPORTED void *calloc(size_t nmemb, size_t size) {
 
 EXPORTED void *aligned_alloc(size_t alignment, size_t size) {
   return refuses(size, __builtin_return_address(0)) ? NULL : counted(real_memalign(alignment, size));
+}
+
+EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size) {
+  void *block = refuses(size, __builtin_return_address(0)) ? NULL : counted(real_memalign(alignment, size));
+  if (block) *memptr = block;
+  return block ? 0 : ENOMEM;
 }
 
 EXPORTED void *realloc(void *ptr, size_t size) {

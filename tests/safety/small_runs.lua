@@ -1,4 +1,4 @@
--- `quarry lua small_runs.lua NAME`, with failing_malloc.c preloaded, does one small job while allocations fail.
+-- `lua5.4 small_runs.lua NAME`, with failing_malloc.c preloaded, does one small job while allocations fail.
 -- The job must give its usual result or an error that speaks of memory.
 local files = require "quarry.files"
 local quarry = require "quarry"

@@ -128,8 +128,10 @@ static int follow_edits(lua_State *L) {
 static int hash(lua_State *L) {
   qy_world *world = qy_lua_world(L, 1);
   qy_lua_ignore_after(L, 1);
+  uint64_t value = qy_world_hash(world);
+  if (!value) qy_lua_fail(L, "out of memory");
   char text[17];
-  snprintf(text, sizeof text, "%016" PRIx64, qy_world_hash(world));
+  snprintf(text, sizeof text, "%016" PRIx64, value);
   lua_pushstring(L, text);
   return 1;
 }
