@@ -135,14 +135,6 @@ bool qy_archive_add_object(qy_archive *archive, void *object, void (*release)(vo
   return added || qy_archive_fail(archive, "out of memory");
 }
 
-size_t qy_archive_count(qy_archive *archive, size_t count, size_t least_bytes) {
-  uint32_t stored = (uint32_t)count;
-  qy_archive_integer(archive, &stored);
-  if (!qy_archive_reads(archive)) return count;
-  bool fits = stored <= (size_t)(archive->end - archive->next) / least_bytes;
-  return qy_archive_check(archive, fits, "the length of a list") ? stored : 0;
-}
-
 // The stored size counts the final zero, so that 0 can stand for NULL.
 void qy_archive_text(qy_archive *archive, char **text) {
   bool reads = qy_archive_reads(archive);
@@ -158,6 +150,7 @@ void *qy_archive_items(qy_archive *archive, void *items, size_t *count, size_t *
                        size_t least_bytes) {
   size_t stored = qy_archive_count(archive, *count, least_bytes);
   if (!qy_archive_reads(archive)) return items;
+  if (stored == 0) return *count = 0, items;
   if (stored > *capacity) items = qy_grow_to(items, capacity, stored, item_size);
   *count = stored <= *capacity ? stored : 0;
   if (*count < stored) qy_archive_fail(archive, "out of memory");

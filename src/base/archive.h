@@ -160,7 +160,13 @@ void qy_archive_text(qy_archive *archive, char **text);
 
 // How many items follow, each of at least `least_bytes`. A count that the rest of the input could not hold is
 // rejected, so that no reader allocates much more than it was given.
-size_t qy_archive_count(qy_archive *archive, size_t count, size_t least_bytes);
+static inline size_t qy_archive_count(qy_archive *archive, size_t count, size_t least_bytes) {
+  uint32_t stored = (uint32_t)count;
+  qy_archive_integer(archive, &stored);
+  if (!qy_archive_reads(archive)) return count;
+  bool fits = (uint64_t)stored * least_bytes <= (uint64_t)(archive->end - archive->next);
+  return qy_archive_check(archive, fits, "the length of a list") ? stored : 0;
+}
 
 // The count of a QY_ARRAY, whose items the caller passes next. Reading fills an empty array with zeroed
 // items.

@@ -360,6 +360,7 @@ static void adopt(lua_State *L, const transfer *self, size_t bytes) {
   const qy_brain *latest = NULL;
   for (size_t i = 0; i < self->to->agents.count; i++) {
     const qy_mind *mind = self->to->agents.items[i].mind;
+    qy_prefetch_member(self->to, i, mind);
     if (!mind || mind->brain == latest) continue;
     qy_lua_push_registered(L, latest = mind->brain);
     lua_pushboolean(L, true);

@@ -2,13 +2,6 @@
 #include "bind/packing/packer.h"
 #include "bind/random.h"
 
-static bool is_in(lua_State *L, int table, int index) {
-  lua_pushvalue(L, index);
-  bool found = lua_rawget(L, table) != LUA_TNIL;
-  lua_pop(L, 1);
-  return found;
-}
-
 static void push_handle_copy(lua_State *L, qy_lua_packer *packer, int index, const qy_lua_type *type) {
   qy_archive *writer = packer->writer, *reader = packer->reader;
   void *object = qy_lua_object(L, index, type), **handle = qy_lua_new_handle(L, type);
@@ -42,7 +35,7 @@ static bool push_counterpart(lua_State *L, const qy_lua_naming *naming, int inde
 // Pushes a copy whose contents are yet to come, or gives false for a value that is shared.
 static bool push_new_copy(lua_State *L, qy_lua_packer *packer, int index) {
   const qy_lua_naming *naming = &packer->naming;
-  if ((naming->named && is_in(L, packer->names, index)) || is_in(L, packer->built_in, index)) return false;
+  if (qy_address_number(&packer->with_names, lua_topointer(L, index))) return false;
   if (qy_lua_is_plain_table(L, index)) {
     if (naming->shares && naming->shares(L, index, naming->context)) return false;
     return push_table_like(L, index), true;

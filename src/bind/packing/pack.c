@@ -19,20 +19,23 @@ static bool has_metatable(lua_State *L, int index) {
 
 static qy_packed_value classify_object(lua_State *L, const qy_lua_packer *packer, int index, int type) {
   const qy_lua_naming *naming = &packer->naming;
-  qy_packed_value found = {QY_PACKED_MET};
-  if (type != LUA_TLIGHTUSERDATA) found.address = lua_topointer(L, index);
-  if (found.address && (found.integer = qy_packer_number(packer, found.address))) return found;
+  qy_packed_value found = {QY_PACKED_MET,
+                           .address = type == LUA_TLIGHTUSERDATA ? NULL : lua_topointer(L, index)};
+  if ((found.integer = qy_packer_number(packer, found.address))) return found;
   bool is_bare_table = type == LUA_TTABLE && !has_metatable(L, index);
-  if (naming->identify && !is_bare_table)
-    found.tag = naming->identify(L, index, &found.integer, naming->context);
-  if (!found.tag && naming->named) found.text = name_in(L, packer->names, index, &found.length);
-  if (found.tag || found.text) return found.type = found.tag ? QY_PACKED_IDENTIFIED : QY_PACKED_NAMED, found;
-  found.text = name_in(L, packer->built_in, index, &found.length);
+  if (naming->identify && !is_bare_table &&
+      (found.tag = naming->identify(L, index, &found.integer, naming->context)))
+    return found.type = QY_PACKED_IDENTIFIED, found;
   found.integer = 0;
-  found.type = found.text                                         ? QY_PACKED_BUILT_IN
-               : is_bare_table || qy_lua_is_plain_table(L, index) ? QY_PACKED_TABLE
-               : qy_lua_random_stream(L, index)                   ? QY_PACKED_STREAM
-                                                                  : QY_PACKED_HANDLE;
+  if (!found.address || qy_address_number(&packer->with_names, found.address)) {
+    if ((found.text = name_in(L, packer->names, index, &found.length)))
+      return found.type = QY_PACKED_NAMED, found;
+    if ((found.text = name_in(L, packer->built_in, index, &found.length)))
+      return found.type = QY_PACKED_BUILT_IN, found;
+  }
+  found.type = is_bare_table || qy_lua_is_plain_table(L, index) ? QY_PACKED_TABLE
+               : qy_lua_random_stream(L, index)                 ? QY_PACKED_STREAM
+                                                                : QY_PACKED_HANDLE;
   return found;
 }
 
@@ -210,6 +213,10 @@ static void pack_table(lua_State *L, qy_lua_packer *packer, int table) {
 }
 
 void qy_lua_pack(lua_State *L, qy_lua_packer *packer, int index, const char *place, lua_Integer id) {
+  if (lua_isnil(L, index)) {
+    qy_archive_integer(packer->archive, &(uint8_t){QY_PACKED_NIL});
+    return;
+  }
   qy_packer_begin(L, packer, place, id);
   pack_value(L, packer, lua_absindex(L, index));
   while (packer->done < packer->met) {

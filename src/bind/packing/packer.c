@@ -18,6 +18,7 @@ static void release_packer(void *object) {
   qy_archive_free(&packer->own_writer);
   qy_archive_free(&packer->own_reader);
   qy_free(packer->numbers.slots);
+  qy_free(packer->with_names.slots);
   qy_free(packer->entries.items);
   qy_free(packer->holders.items);
   qy_free(packer);
@@ -75,6 +76,19 @@ static void index_names(lua_State *L, const qy_lua_packer *packer) {
   }
 }
 
+static void note_names(lua_State *L, qy_lua_packer *packer, int names) {
+  for (lua_pushnil(L); lua_next(L, names); lua_pop(L, 1)) {
+    const void *address = lua_type(L, -2) < LUA_TTABLE ? NULL : lua_topointer(L, -2);
+    if (address && !qy_address_number(&packer->with_names, address) &&
+        !qy_address_add(&packer->with_names, address, 1))
+      qy_lua_fail(L, "out of memory");
+  }
+}
+
+static bool reads(const qy_lua_packer *packer) {
+  return packer->archive && qy_archive_reads(packer->archive);
+}
+
 qy_lua_packer *qy_lua_new_packer(lua_State *L, qy_archive *archive, const qy_lua_naming *naming) {
   qy_lua_naming own = naming ? *naming : (qy_lua_naming){0};
   own.named = own.named && lua_istable(L, own.named) ? lua_absindex(L, own.named) : 0;
@@ -93,6 +107,7 @@ qy_lua_packer *qy_lua_new_packer(lua_State *L, qy_archive *archive, const qy_lua
   packer->attachments = lua_gettop(L);
   packer->names = push_table(L);
   if (own.named) index_names(L, packer);
+  if (!reads(packer)) note_names(L, packer, packer->names), note_names(L, packer, packer->built_in);
   return packer;
 }
 
@@ -111,9 +126,8 @@ void qy_packer_begin(lua_State *L, qy_lua_packer *packer, const char *place, lua
 lua_Integer qy_packer_enlist(lua_State *L, qy_lua_packer *packer, int index) {
   lua_pushvalue(L, index);
   lua_rawseti(L, packer->values, ++packer->met);
-  bool reads = packer->archive && qy_archive_reads(packer->archive);
   if ((packer->archive && !qy_push(&packer->holders, packer->holder)) ||
-      (!reads && !qy_address_add(&packer->numbers, lua_topointer(L, index), (size_t)packer->met)))
+      (!reads(packer) && !qy_address_add(&packer->numbers, lua_topointer(L, index), (size_t)packer->met)))
     qy_lua_fail(L, "out of memory");
   return packer->met;
 }

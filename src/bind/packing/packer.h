@@ -48,7 +48,8 @@ struct qy_lua_packer {
   qy_lua_naming naming;
   qy_archive *writer, *reader; // for copying handles
   qy_archive own_writer, own_reader;
-  qy_address_map numbers;            // of the values that a writer or a copier has met
+  qy_address_map numbers;    // of the values that a writer or a copier has met
+  qy_address_map with_names; // the values in `names` or `built_in`, so that no others need be looked up there
   QY_ARRAY(qy_packed_entry) entries; // of the table being packed
   QY_ARRAY(lua_Integer) holders;     // by number, from 1: that of the value in which it was found
 

@@ -97,20 +97,27 @@ static void unpack_field(lua_State *L, qy_lua_packer *packer, int table) {
   lua_rawset(L, table);
 }
 
-static void unpack_table(lua_State *L, qy_lua_packer *packer, int table) {
-  enum { MOST_LIKELY_KEYS = 16 };
-  qy_archive *archive = packer->archive;
+static void unpack_metatable(lua_State *L, qy_lua_packer *packer, int table) {
   qy_packed_type meta = unpack_value(L, packer);
   if (meta == QY_PACKED_NAMED && !lua_istable(L, -1))
     qy_lua_fail(L, "`named` gives no table for the metatable of %s", qy_packer_push_place(L, packer));
-  require(L, archive,
-          meta == QY_PACKED_NIL ||
-              ((meta == QY_PACKED_NAMED || meta == QY_PACKED_BUILT_IN) && lua_istable(L, -1)),
+  require(L, packer->archive, (meta == QY_PACKED_NAMED || meta == QY_PACKED_BUILT_IN) && lua_istable(L, -1),
           "a metatable");
   lua_setmetatable(L, table);
-  if (meta != QY_PACKED_NIL)
-    lua_pushvalue(L, table), unpack_value(L, packer), lua_rawset(L, packer->attachments);
+  lua_pushvalue(L, table), unpack_value(L, packer), lua_rawset(L, packer->attachments);
+}
 
+// Reads a nil, if one comes next. That is the usual case for a metatable and for a brain's values.
+static bool skip_nil(qy_archive *archive) {
+  bool is_nil = archive->next < archive->end && *archive->next == QY_PACKED_NIL;
+  archive->next += is_nil;
+  return is_nil;
+}
+
+static void unpack_table(lua_State *L, qy_lua_packer *packer, int table) {
+  enum { MOST_LIKELY_KEYS = 16 };
+  qy_archive *archive = packer->archive;
+  if (!skip_nil(archive)) unpack_metatable(L, packer, table);
   lua_Integer length = (lua_Integer)qy_archive_count(archive, 0, 1);
   for (lua_Integer i = 1; i <= length; i++) lua_pushinteger(L, i), unpack_field(L, packer, table);
   size_t count = qy_archive_count(archive, 0, 2);
@@ -124,6 +131,10 @@ static void unpack_table(lua_State *L, qy_lua_packer *packer, int table) {
 }
 
 void qy_lua_unpack(lua_State *L, qy_lua_packer *packer, const char *place, lua_Integer id) {
+  if (skip_nil(packer->archive)) {
+    lua_pushnil(L);
+    return;
+  }
   qy_packer_begin(L, packer, place, id);
   unpack_value(L, packer);
   while (packer->done < packer->met) {

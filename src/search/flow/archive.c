@@ -32,12 +32,15 @@ static void archive_waves(qy_archive *archive, qy_flow_field *field) {
   qy_archive_integer(archive, &field->covered);
 }
 
-// The subtraction puts the labels that have a cost but no wave out of range too.
+// Only the label 0 may have no wave. There is no comparison in the loop, so that it vectorises.
 static bool have_known_waves(const qy_label *labels, uint32_t count, size_t waves) {
-  const qy_label first = (qy_label)1 << QY_LABEL_WAVE_SHIFT;
-  bool unknown = false;
-  for (uint32_t i = 0; i < count; i++) unknown |= (labels[i] != 0) & (labels[i] - first >= waves * first);
-  return !unknown;
+  qy_label beyond = 0, waveless = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    qy_label wave = labels[i] >> QY_LABEL_WAVE_SHIFT;
+    beyond |= waves - wave;
+    waveless |= (wave - 1) & -labels[i];
+  }
+  return (beyond | waveless) >> 63 == 0;
 }
 
 // Only the runs of labelled nodes are stored, since a field often covers little of a large map.

@@ -205,13 +205,18 @@ static void archive_ids(qy_archive *archive, qy_ids *ids) {
   qy_archive_bytes(archive, ids->items, ids->count * sizeof(qy_id));
 }
 
+// For a loop over all agents. Prefetch the agent first: the pointer to its mind is inside it.
+static QY_INLINE void prefetch_minds(const qy_world *world, size_t index) {
+  qy_prefetch_member(world, index, mind);
+  const qy_mind *mind = index + 4 < world->agents.count ? world->agents.items[index + 4].mind : NULL;
+  if (mind) qy_prefetch_bytes(mind, 0, 2 * sizeof *mind);
+}
+
 void qy_minds_archive(qy_archive *archive, qy_world *world, qy_named *named) {
   const qy_mind *last = NULL;
   for (size_t i = 0; i < world->agents.count && !archive->failed; i++) {
     qy_agent *agent = &world->agents.items[i];
-    qy_prefetch_member(world, i, mind);
-    if (i + 4 < world->agents.count && agent[4].mind)
-      qy_prefetch_bytes(agent[4].mind, 0, 2 * sizeof(qy_mind));
+    prefetch_minds(world, i);
     if (!agent->alive && !qy_world_recall(world, agent->id)) continue;
     bool has_mind = agent->mind;
     qy_archive_bool(archive, &has_mind);
@@ -225,8 +230,10 @@ void qy_minds_archive(qy_archive *archive, qy_world *world, qy_named *named) {
 
 void qy_minds_free(qy_world *world) {
   qy_rules *rules = world->rules;
-  for (size_t i = 0; i < world->agents.count; i++)
+  for (size_t i = 0; i < world->agents.count; i++) {
+    prefetch_minds(world, i);
     if (world->agents.items[i].mind) let_go(world->agents.items[i].mind);
+  }
   for (size_t i = 0; i < rules->retired.count; i++) let_go(rules->retired.items[i]);
   for (size_t i = 0; i < rules->seekers.count; i++) qy_brain_release(rules->seekers.items[i]);
   qy_rota_free(&rules->thoughts);

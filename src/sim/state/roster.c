@@ -71,10 +71,19 @@ void qy_roster_bury(qy_world *world) {
   enter_all(world);
 }
 
+enum { LEAD = 4 };
+
+// Prefetch an agent first: the pointers to its path and its senses are inside it.
+static QY_INLINE void prefetch_ahead(const qy_agent *agent) {
+  qy_prefetch_bytes(agent + 2 * LEAD, 0, sizeof *agent);
+  agent += LEAD;
+  if (agent->route.path.nodes.count) qy_prefetch_bytes(agent->route.path.nodes.items, 0, 2 * QY_CACHE_LINE);
+  if (agent->senses) qy_prefetch_bytes(agent->senses, 0, sizeof *agent->senses);
+}
+
 void qy_roster_free(qy_world *world) {
   for (size_t i = 0; i < world->agents.count; i++) {
-    qy_prefetch_member(world, i, route.path), qy_prefetch_member(world, i, order),
-        qy_prefetch_member(world, i, transit), qy_prefetch_member(world, i, traffic.detour);
+    if (i + 2 * LEAD < world->agents.count) prefetch_ahead(&world->agents.items[i]);
     qy_agent_strip(&world->agents.items[i]);
     qy_free(world->agents.items[i].senses);
   }
@@ -96,16 +105,6 @@ static void read_agent(qy_archive *archive, qy_world *world) {
   qy_archive_check(archive, fabs(agent->body.at.x) < 1e12 && fabs(agent->body.at.y) < 1e12,
                    "an agent's place");
   if (!archive->failed) enter(world, world->agents.count - 1);
-}
-
-enum { LEAD = 4 };
-
-// Prefetch an agent first: the pointers to its path and its senses are inside it.
-static QY_INLINE void prefetch_ahead(const qy_agent *agent) {
-  qy_prefetch_bytes(agent + 2 * LEAD, 0, sizeof *agent);
-  agent += LEAD;
-  if (agent->route.path.nodes.count) qy_prefetch_bytes(agent->route.path.nodes.items, 0, 2 * QY_CACHE_LINE);
-  if (agent->senses) qy_prefetch_bytes(agent->senses, 0, sizeof *agent->senses);
 }
 
 void qy_roster_archive(qy_archive *archive, qy_world *world) {

@@ -23,28 +23,21 @@ static void archive_walls(qy_archive *archive, qy_grid *grid) {
   if (bits && count % 8) pass_eight_cells(open + 8 * whole, count % 8, bits + whole, reads);
 }
 
-static uint16_t run_length(const uint16_t *cells, uint32_t most) {
-  enum { STRIDE = 64 };
-  uint32_t length = 1;
-  while (length + STRIDE <= most && memcmp(cells + length, cells + length - 1, STRIDE * sizeof *cells) == 0)
-    length += STRIDE;
-  while (length < most && cells[length] == cells[0]) length++;
-  return (uint16_t)length;
-}
-
 static bool archive_terrain(qy_archive *archive, qy_grid *grid) {
   bool reads = qy_archive_reads(archive);
   for (uint32_t first = 0, count = grid->space.node_count; first < count;) {
     uint16_t terrain = reads ? 0 : grid->terrain[first], length = 0;
     if (!reads)
-      length = run_length(grid->terrain + first, count - first < UINT16_MAX ? count - first : UINT16_MAX);
+      length = (uint16_t)qy_terrain_run(grid->terrain + first,
+                                        count - first < UINT16_MAX ? count - first : UINT16_MAX);
     qy_archive_integer(archive, &terrain);
     qy_archive_integer(archive, &length);
     if (!qy_archive_check(
             archive, terrain >= 1 && terrain <= QY_DEAREST_TERRAIN && length >= 1 && length <= count - first,
             "a grid's terrain"))
       return false;
-    for (uint32_t cell = first; reads && cell < first + length; cell++) grid->terrain[cell] = terrain;
+    uint16_t *run = grid->terrain + first;
+    for (size_t i = 0; reads && i < length; i++) run[i] = terrain;
     first += length;
   }
   return true;

@@ -67,8 +67,23 @@ static qy_cost step_cost(const qy_space *space, qy_node from, qy_node to) {
 const qy_linking qy_grid_linking = {.summarise = summarise, .step_cost = step_cost};
 
 // The grid's hash is a sum over its cells, so an edit updates it at once and undoing the edit restores it.
+// The grid's hash is a sum, so that an edit can replace its own terms. There is a term for the walls among
+// each eight cells, and one for each cell that is not of plain terrain.
+enum { GROUP = sizeof(uint64_t) };
+
+static uint64_t walls_hash(const qy_grid *grid, qy_node first) {
+  uint64_t open = 0;
+  size_t left = grid->space.node_count - first;
+  left < GROUP ? memcpy(&open, grid->open + first, left) : memcpy(&open, grid->open + first, GROUP);
+  return qy_scramble(qy_scramble(first + QY_GOLDEN_GAMMA) ^ open);
+}
+
+static uint64_t terrain_hash(qy_node cell, uint16_t terrain) {
+  return terrain == QY_PLAIN_TERRAIN ? 0 : qy_scramble((uint64_t)cell << 32 | terrain);
+}
+
 static uint64_t cell_hash(const qy_grid *grid, qy_node cell) {
-  return qy_scramble((uint64_t)cell << 32 | (uint64_t)grid->open[cell] << 16 | grid->terrain[cell]);
+  return walls_hash(grid, cell - cell % GROUP) + terrain_hash(cell, grid->terrain[cell]);
 }
 
 bool qy_grid_lay_out(qy_grid *grid, qy_grid_shape shape) {
@@ -102,21 +117,33 @@ static void find_inner_moves(qy_grid *grid, int y) {
   }
 }
 
+uint32_t qy_terrain_run(const uint16_t *cells, uint32_t most) {
+  enum { STRIDE = 64 };
+  uint32_t length = 1;
+  while (length < most && length < STRIDE && cells[length] == cells[0]) length++;
+  if (length < STRIDE) return length;
+  while (length + STRIDE <= most && memcmp(cells + length, cells + length - 1, STRIDE * sizeof *cells) == 0)
+    length += STRIDE;
+  while (length < most && cells[length] == cells[0]) length++;
+  return length;
+}
+
 static bool tally_terrain(qy_grid *grid) {
+  const uint32_t count = grid->space.node_count;
+  uint64_t hash = 0;
   grid->tally.count = 0;
-  grid->cells_hash = 0;
-  for (qy_node cell = 0; cell < grid->space.node_count;) {
-    uint16_t terrain = grid->terrain[cell];
+  for (qy_node first = 0; first < count; first += GROUP) hash += walls_hash(grid, first);
+  for (qy_node first = 0, end; first < count; first = end) {
+    uint16_t terrain = grid->terrain[first];
     int open = 0;
-    uint64_t hash = 0;
-    for (; cell < grid->space.node_count && grid->terrain[cell] == terrain; cell++) {
-      open += grid->open[cell];
-      hash += cell_hash(grid, cell);
-    }
-    grid->cells_hash += hash;
+    end = first + qy_terrain_run(grid->terrain + first, count - first);
+    for (size_t cell = first; cell < end; cell++) open += grid->open[cell];
+    for (qy_node cell = first; terrain != QY_PLAIN_TERRAIN && cell < end; cell++)
+      hash += terrain_hash(cell, terrain);
     if (!qy_reserve(&grid->tally, grid->tally.count + 1)) return false;
     if (open) count_terrain(grid, terrain, open);
   }
+  grid->cells_hash = hash;
   summarise_terrain(grid);
   return true;
 }

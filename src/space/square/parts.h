@@ -8,6 +8,8 @@
 bool qy_grid_lay_out(qy_grid *grid, qy_grid_shape shape);
 // Works out the rest from `open` and `terrain`. False when memory runs out.
 bool qy_grid_survey(qy_grid *grid);
+// How many of the first `most` cells, from the first on, have the same terrain.
+uint32_t qy_terrain_run(const uint16_t *cells, uint32_t most);
 extern const struct qy_linking qy_grid_linking;
 
 // archive.c
