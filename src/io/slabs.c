@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 // A slab is aligned, so that a block's address gives its slab. It stops short of the next boundary, which
 // leaves room for malloc's own header and lets slabs lie end to end.
 enum { ALIGNMENT = 1 << 15, SLAB_BYTES = ALIGNMENT - 16, GRAIN = 16 };
@@ -44,7 +46,7 @@ static void add_slab(qy_slab **list, size_t block_size) {
 }
 
 static void *take(qy_slabs *self, size_t size) {
-  if (size > LARGEST) return malloc(size);
+  if (size > LARGEST) return qy_malloc(size);
   size_t block_size = (class_of(size) + 1) * GRAIN;
   qy_slab **list = &self->with_room[class_of(size)];
   if (!*list) add_slab(list, block_size);
@@ -62,7 +64,7 @@ static void *take(qy_slabs *self, size_t size) {
 // An empty slab goes back to libc, unless it is the only one of its size with room.
 static void give_back(qy_slabs *self, void *block, size_t size) {
   if (size > LARGEST) {
-    free(block);
+    qy_free(block);
     return;
   }
   qy_slab *slab = (qy_slab *)((char *)block - (uintptr_t)block % ALIGNMENT);
@@ -70,12 +72,12 @@ static void give_back(qy_slabs *self, void *block, size_t size) {
   memcpy(block, &slab->freed, sizeof slab->freed);
   slab->freed = block;
   if (slab->used-- == slab->capacity) enlist(list, slab);
-  if (slab->used == 0 && (slab->next || slab->previous)) delist(list, slab), free(slab);
+  if (slab->used == 0 && (slab->next || slab->previous)) delist(list, slab), qy_free(slab);
 }
 
 void *qy_slabs_resize(void *slabs, void *block, size_t old_size, size_t size) {
   if (!block) return size ? take(slabs, size) : NULL;
-  if (size > LARGEST && old_size > LARGEST) return realloc(block, size);
+  if (size > LARGEST && old_size > LARGEST) return qy_realloc(block, size);
   if (size && class_of(size) == class_of(old_size)) return block;
   void *moved = size ? take(slabs, size) : NULL;
   if (moved) memcpy(moved, block, size < old_size ? size : old_size);
@@ -84,5 +86,5 @@ void *qy_slabs_resize(void *slabs, void *block, size_t old_size, size_t size) {
 }
 
 void qy_slabs_free(qy_slabs *slabs) {
-  for (int size = 0; size < QY_SLAB_CLASSES; size++) free(slabs->with_room[size]);
+  for (int size = 0; size < QY_SLAB_CLASSES; size++) qy_free(slabs->with_room[size]);
 }

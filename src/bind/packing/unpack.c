@@ -2,10 +2,13 @@
 #include "bind/packing/packer.h"
 #include "bind/random.h"
 
-static void require(lua_State *L, qy_archive *archive, bool valid, const char *what) {
-  if (valid && !archive->failed) return;
+_Noreturn static void reject(lua_State *L, qy_archive *archive, const char *what) {
   qy_archive_reject(archive, what);
   qy_lua_raise(L, &archive->error);
+}
+
+static void require(lua_State *L, qy_archive *archive, bool valid, const char *what) {
+  if (!valid || archive->failed) reject(L, archive, what);
 }
 
 static void push_text(lua_State *L, qy_archive *archive) {
@@ -41,7 +44,7 @@ static void push_identified(lua_State *L, qy_lua_packer *packer) {
 static void push_handle(lua_State *L, qy_archive *archive) {
   char name[QY_ARCHIVE_NAME_SIZE];
   const qy_lua_type *type = qy_lua_type_named(L, qy_archive_name(archive, NULL, name));
-  require(L, archive, type && type->archive, "the type of a value");
+  if (!type || !type->archive) reject(L, archive, "the type of a value");
   void **handle = qy_lua_new_handle(L, type);
   if (!type->archive(archive, handle) || archive->failed) return;
   qy_lua_show_as_list(L);
