@@ -1,4 +1,5 @@
 -- Opens a map file in whichever format its content shows. A format is one file in quarry/formats/.
+-- All of those are loaded to recognise a map, so a long reader lies elsewhere and is loaded when it is needed.
 local core = require "quarry.core"
 local errors = require "quarry.errors"
 local files = require "quarry.files"
