@@ -9,8 +9,8 @@ local function grid_of(rows, columns, seeds, value)
     rows * columns,
     function(at) return { (at - 1) // columns + 1, (at - 1) % columns + 1 } end
   )
-  local values = vectors.of(seeds, function(seed)
-    return vectors.of(#cells, function(at) return value(cells[at][1], cells[at][2], seed) end)
+  local values = vectors.of(#cells, function(at)
+    return vectors.of(seeds, function(seed) return value(cells[at][1], cells[at][2], seed) end)
   end)
   return { sizes = { rows, columns }, cells = cells, values = values }
 end
@@ -28,6 +28,11 @@ describe("the analysis of a grid", function()
     assert.same({ 1, 2 }, terms[2].factors)
     assert.near(0, higher, 1e-9)
     assert.near(4 / 25, seeds, 1e-9)
+  end)
+
+  it("gives no share at all to parameters that do nothing", function()
+    local terms, higher = factorial.analyse(grid_of(3, 7, 50, function(_, _, seed) return math.sin(seed) end))
+    assert.same({ 0, 0, 0, 0 }, { terms[1].share, terms[2].share, terms[3].share, higher })
   end)
 
   it("is the paired t test for two values", function()

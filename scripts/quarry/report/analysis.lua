@@ -55,6 +55,7 @@ local vectors = require "quarry.statistics.vectors"
 ---@field others quarry.Measure[]
 ---@field compare? quarry.Factor
 ---@field escapes table<string, boolean> by metric: whether any run of the sweep lacks that capture
+---@field succeeded table<quarry.Combination, table> what `runs_of` has given
 local Analysis = {}
 Analysis.__index = Analysis
 
@@ -187,7 +188,7 @@ end
 ---@return quarry.Analysis
 function Analysis.new(store, chosen)
   local self = setmetatable({ store = store, choices = chosen, settings = store:settings() }, Analysis)
-  self.factors, self.points, self.omitted, self.escapes = {}, {}, 0, {}
+  self.factors, self.points, self.omitted, self.escapes, self.succeeded = {}, {}, 0, {}, {}
   self.labels = Labels.new(self.settings, chosen)
   self.horizons = Horizons.new(store, chosen.horizon or tonumber(self.settings.horizon))
   self:load_points()
@@ -212,31 +213,17 @@ function Analysis:support(measure, horizon)
   return { horizon = self.escapes[measure.metric] and horizon or nil }
 end
 
----What a capture counts for.
----@param measure quarry.Measure of the time or the fact of a capture
----@param time number infinite for none
----@param horizon number
----@return number
-function Analysis.restrict(measure, time, horizon)
-  if measure.kind == "caught" then return time <= horizon and 1 or 0 end
-  return math.min(time, horizon)
-end
+---@alias quarry.Visitor fun(value: any, seed: integer, run: integer, capture: number?)
 
----It keeps no values, so its memory does not grow with the runs.
 ---@param measure quarry.Measure
 ---@param point quarry.Combination
----@param visit? fun(value: any, seed: integer, run: integer, capture: number?) in order of seed
----@param first_seed? integer leaves out the runs with lower ones
+---@param rows fun(): integer?, integer, any, integer gives a run, its seed, and its value as that is stored
+---@param visit? quarry.Visitor
 ---@return quarry.Digest
-function Analysis:digest(measure, point, visit, first_seed)
+function Analysis:digest_rows(measure, point, rows, visit)
   local sums, texts, count, absent, kind = estimates.sums(), {}, 0, 0, measure.kind
-  local query = [[SELECT plan.run, seed, value, boolean FROM plan CROSS JOIN runs USING (run)
-    LEFT JOIN metrics ON name = ? AND metrics.run = plan.run
-    WHERE point = ? AND seed >= ? AND status = 'ok' ORDER BY seed]]
   local has_horizon = measures.has_horizon(measure)
-  for run, seed, value, boolean in
-    self.store.db:rows(query, measure.metric, point.id, first_seed or math.mininteger)
-  do
+  for run, seed, value, boolean in rows do
     if kind == "text" then
       value = value and level_of(results.decode(value, boolean))
     elseif value then
@@ -245,13 +232,13 @@ function Analysis:digest(measure, point, visit, first_seed)
     local time = value --[[@as number?]]
     local capture = has_horizon and (time and time <= point.horizon and time or math.huge) or nil
     if not value or capture == math.huge then absent = absent + 1 end
-    if capture then value = Analysis.restrict(measure, capture, point.horizon) end
+    if capture then value = measures.restrict(measure, capture, point.horizon) end
     if value then
       count = count + 1
-      if type(value) == "string" then
+      if kind == "text" then
         texts[value] = (texts[value] or 0) + 1
       else
-        estimates.add(sums, value)
+        estimates.add(sums, value --[[@as number]])
       end
       if visit then visit(value, seed, run, capture) end
     end
@@ -263,12 +250,47 @@ function Analysis:digest(measure, point, visit, first_seed)
   return { point = point, count = count, absent = absent, mean = mean, texts = texts }
 end
 
+---It keeps no values, so its memory does not grow with the runs.
 ---@param measure quarry.Measure
 ---@param point quarry.Combination
+---@param visit? quarry.Visitor in order of seed
+---@param first_seed? integer leaves out the runs with lower ones
+---@return quarry.Digest
+function Analysis:digest(measure, point, visit, first_seed)
+  local query = [[SELECT plan.run, seed, value, boolean FROM plan CROSS JOIN runs USING (run)
+    LEFT JOIN metrics ON name = ? AND metrics.run = plan.run
+    WHERE point = ? AND seed >= ? AND status = 'ok' ORDER BY seed]]
+  local rows = self.store.db:rows(query, measure.metric, point.id, first_seed or math.mininteger)
+  return self:digest_rows(measure, point, rows, visit)
+end
+
+---@param point quarry.Combination
+---@return { runs: integer[], seeds: integer[] } succeeded in order of seed
+function Analysis:runs_of(point)
+  if self.succeeded[point] then return self.succeeded[point] end
+  local runs, seeds = {}, {}
+  local query =
+    "SELECT run, seed FROM plan CROSS JOIN runs USING (run) WHERE point = ? AND status = 'ok' ORDER BY seed"
+  for run, seed in self.store.db:rows(query, point.id) do
+    runs[#runs + 1], seeds[#seeds + 1] = run, seed
+  end
+  self.succeeded[point] = { runs = runs, seeds = seeds }
+  return self.succeeded[point]
+end
+
+---@param measure quarry.Measure
+---@param point quarry.Combination
+---@param stored table<integer, any> the metric, by run
+---@param booleans table<integer, integer> the same
 ---@return quarry.MetricSample
-function Analysis:sample(measure, point)
-  local values, sorted, seeds, runs, captures = {}, {}, {}, {}, {}
-  local sample = self:digest(measure, point, function(value, seed, run, capture)
+function Analysis:sample(measure, point, stored, booleans)
+  local values, sorted, seeds, runs, captures, own, place = {}, {}, {}, {}, {}, self:runs_of(point), 0
+  local function rows()
+    place = place + 1
+    local run = own.runs[place]
+    return run, own.seeds[place], stored[run], booleans[run]
+  end
+  local sample = self:digest_rows(measure, point, rows, function(value, seed, run, capture)
     local at = #values + 1
     values[at], sorted[at], seeds[at], runs[at], captures[at] = value, capture or value, seed, run, capture
   end) --[[@as quarry.MetricSample]]
@@ -281,14 +303,20 @@ function Analysis:sample(measure, point)
   return sample
 end
 
+---Reading the metric in one pass is much quicker than looking up each run's value.
 ---@param measure quarry.Measure
 ---@return quarry.MetricSample[] one for each of `points`
 function Analysis:samples(measure)
-  local samples = {}
-  for index, point in ipairs(self.points) do
-    samples[index] = self:sample(measure, point)
+  local stored, booleans = {}, {}
+  for run, value, boolean in
+    self.store.db:rows("SELECT run, value, boolean FROM metrics WHERE name = ?", measure.metric)
+  do
+    stored[run], booleans[run] = value, boolean == 1 and 1 or nil
   end
-  return samples
+  return vectors.of(
+    #self.points,
+    function(index) return self:sample(measure, self.points[index], stored, booleans) end
+  )
 end
 
 ---The shortest and the longest horizon among some combinations.
@@ -302,53 +330,6 @@ function Analysis:horizon_range(members)
     least, most = math.min(least, horizon), math.max(most, horizon)
   end
   return least, most
-end
-
----A sample's values, with its captures counted up to a horizon.
----@param measure quarry.Measure
----@param sample quarry.MetricSample
----@param horizon number
----@return number[] values which the caller must not change
-function Analysis.restricted(measure, sample, horizon)
-  if not sample.captures[1] or horizon == sample.point.horizon then return sample.values end
-  return vectors.of(
-    #sample.captures,
-    function(at) return Analysis.restrict(measure, sample.captures[at], horizon) end
-  )
-end
-
----A weighted sum of samples, seed by seed, over the seeds that all of them have.
----@param measure quarry.Measure
----@param parts { sample: quarry.MetricSample, weight: number, horizon: number }[]
----@return number[]
-function Analysis.combine(measure, parts)
-  local first, sums, sizes, counts, combined = parts[1].sample.seeds, {}, {}, {}, {}
-  for at = 1, #first do
-    sums[at], sizes[at], counts[at] = 0.0, 0, 0
-  end
-  for _, part in ipairs(parts) do
-    local seeds, values = part.sample.seeds, Analysis.restricted(measure, part.sample, part.horizon)
-    local weight, own = part.weight, 1
-    for at = 1, #first do -- both are in order of seed
-      local seed = first[at]
-      while (seeds[own] or seed) < seed do
-        own = own + 1
-      end
-      if seeds[own] == seed then
-        local value = values[own]
-        local size = value < 0 and -value or value
-        sums[at], counts[at], own = sums[at] + weight * value, counts[at] + 1, own + 1
-        if size > sizes[at] then sizes[at] = size end
-      end
-    end
-  end
-  local count, may_round = #parts, parts[3] ~= nil
-  for at = 1, #first do
-    -- Thirds of equal values do not quite cancel, and what is left must not pass for a difference.
-    local is_rounding = may_round and math.abs(sums[at]) < 1e-14 * sizes[at]
-    if counts[at] == count then combined[#combined + 1] = is_rounding and 0.0 or sums[at] end
-  end
-  return combined
 end
 
 ---The factors but for some.

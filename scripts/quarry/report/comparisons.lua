@@ -2,6 +2,7 @@
 local contrasts = require "quarry.report.contrasts"
 local measures = require "quarry.report.measures"
 local paired = require "quarry.statistics.paired"
+local pairing = require "quarry.report.pairing"
 
 local comparisons = {}
 
@@ -113,7 +114,7 @@ local function differences_of(analysis, comparison, measure, samples)
       end
     end
   end
-  local differences = analysis.combine(measure, parts)
+  local differences = pairing.combine(measure, parts)
   for at, sum in ipairs(differences) do
     differences[at] = sum / #comparison.couples
   end

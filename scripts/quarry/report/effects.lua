@@ -2,6 +2,7 @@
 local estimates = require "quarry.statistics.estimates"
 local factorial = require "quarry.statistics.factorial"
 local measures = require "quarry.report.measures"
+local pairing = require "quarry.report.pairing"
 local sensitivity = require "quarry.statistics.sensitivity"
 local vectors = require "quarry.statistics.vectors"
 
@@ -67,28 +68,21 @@ end
 ---@param samples quarry.MetricSample[]
 ---@return quarry.Effects?
 local function of_grid(analysis, measure, samples)
-  local factors, horizon, by_seed, counts = analysis.factors, analysis:horizon_range(), {}, {}
-  local grid =
-    { sizes = vectors.of(#factors, function(at) return #factors[at].levels end), cells = {}, values = {} }
+  local factors, horizon, cells, parts = analysis.factors, analysis:horizon_range(), {}, {}
   for cell, sample in ipairs(samples) do
-    grid.cells[cell] = vectors.of(
+    parts[cell] = { sample = sample, horizon = horizon }
+    cells[cell] = vectors.of(
       #factors,
       function(at) return factors[at].rank[sample.point.params[factors[at].name]] end
     )
-    local values, seeds = analysis.restricted(measure, sample, horizon), sample.seeds
-    for at = 1, #values do
-      local seed = seeds[at]
-      local row = by_seed[seed] or {}
-      by_seed[seed], counts[seed], row[cell] = row, (counts[seed] or 0) + 1, values[at]
-    end
   end
-  for _, seed in ipairs(samples[1].seeds) do
-    if counts[seed] == #samples then table.insert(grid.values, by_seed[seed]) end
-  end
-  if not grid.values[1] then return nil end
+  local sizes = vectors.of(#factors, function(at) return #factors[at].levels end)
+  local grid = { sizes = sizes, cells = cells, values = pairing.align(measure, parts) }
+  if not grid.values[1][1] then return nil end
   local terms, higher, rest = factorial.analyse(grid)
   if not terms then return nil end
-  local found = { design = "grid", higher = factors[3] and higher or nil, rest = rest, seeds = #grid.values }
+  local found =
+    { design = "grid", higher = factors[3] and higher or nil, rest = rest, seeds = #grid.values[1] }
   local family = analysis.choices.correction == "none" and 1 or #terms
   for index, term in ipairs(terms) do
     found[index] = effect_of({ factors[term.factors[1]], factors[term.factors[2]] }, { value = term.share })
@@ -109,7 +103,7 @@ local function of_ranges(analysis, measure, samples)
   for _, index in ipairs(effects.some_of(#samples, MOST_FITTED)) do
     local sample = samples[index]
     if sample.mean then
-      means[#means + 1] = estimates.mean(analysis.restricted(measure, sample, horizon)).value
+      means[#means + 1] = estimates.mean(pairing.restricted(measure, sample, horizon)).value
       for at, factor in ipairs(analysis.factors) do
         sampled[at].ranks[#means] = factor.rank[sample.point.params[factor.name]]
       end
@@ -175,9 +169,9 @@ function effects.marginal_means(analysis, factor, measure, samples)
   for _, group in ipairs(analysis:grouped_by { factor }) do
     local parts = vectors.of(
       #group,
-      function(at) return { sample = samples[group[at]], weight = 1, horizon = horizon } end
+      function(at) return { sample = samples[group[at]], horizon = horizon } end
     )
-    local sums, sample = analysis.combine(measure, parts), samples[group[1]]
+    local sums, sample = pairing.combine(measure, parts), samples[group[1]]
     if not sums[1] then return nil end
     local values = vectors.of(#sums, function(at) return sums[at] / #group end)
     local is_own = #group == 1 and (sample.point.horizon == horizon or not sample.captures[1])

@@ -14,6 +14,8 @@ local measures = {}
 ---@field label string
 ---@field unit? string
 ---@field support quarry.Support
+---@field count? integer the runs that have a value
+---@field constant? number|string that value as it is stored, if it is the same in all of them
 
 local CAPTURE, MOST_OWN_HEADLINES = "capture_time", 6
 
@@ -21,16 +23,27 @@ local CAPTURE, MOST_OWN_HEADLINES = "capture_time", 6
 ---@param metric string
 ---@return quarry.Measure
 function measures.of(analysis, metric)
-  local query = [[SELECT max(typeof(value) IN ('text', 'blob')), min(boolean), min(value) < 0,
-    min(typeof(value) = 'integer') AND max(value) > 0 FROM metrics WHERE name = ?]]
-  local has_text, all_boolean, signed, counts = analysis.store.db:first(query, metric)
-  local kind = has_text == 1 and "text"
+  local query = [[SELECT min(value), max(value), count(value), min(boolean), min(typeof(value) = 'integer')
+    FROM metrics WHERE name = ?]]
+  local least, most, count, all_boolean, all_whole = analysis.store.db:first(query, metric)
+  local has_text = type(most) == "string" -- which SQLite sorts above every number
+  local signed = type(least) == "number" and least < 0
+  local kind = has_text and "text"
     or all_boolean == 1 and "share"
-    or metric:match("[^.]*$") == CAPTURE and signed ~= 1 and "capture"
+    or metric:match("[^.]*$") == CAPTURE and not signed and "capture"
     or "number"
   local label, unit = analysis.labels:of_metric(metric)
-  local support = { signed = signed == 1, counts = counts == 1 }
-  return { name = metric, metric = metric, kind = kind, label = label, unit = unit, support = support }
+  local support = { signed = signed, counts = all_whole == 1 and most > 0 }
+  return {
+    name = metric,
+    metric = metric,
+    kind = kind,
+    label = label,
+    unit = unit,
+    support = support,
+    count = count,
+    constant = least == most and least or nil,
+  }
 end
 
 ---@param analysis quarry.Analysis
@@ -51,6 +64,16 @@ function measures.is_share(measure) return measure.kind == "share" or measure.ki
 ---@param measure quarry.Measure
 ---@return boolean
 function measures.has_horizon(measure) return measure.kind == "capture" or measure.kind == "caught" end
+
+---What a capture counts for.
+---@param measure quarry.Measure of the time or the fact of a capture
+---@param time number infinite for none
+---@param horizon number
+---@return number
+function measures.restrict(measure, time, horizon)
+  if measure.kind == "caught" then return time <= horizon and 1 or 0 end
+  return time < horizon and time or horizon
+end
 
 ---The time of capture, and the scenario's own metrics or, if it has none, a few of the engine's.
 ---@param metrics string[]

@@ -253,15 +253,13 @@ function Page:measures(leading)
   end
   if analysis.others[1] then self:section("Other metrics") end
   for _, measure in ipairs(analysis.others) do
-    local query = "SELECT min(value), max(value), count(value) FROM metrics WHERE name = ?"
-    local least, most, count = analysis.store.db:first(query, measure.metric)
-    if least ~= most or count < succeeded or measure.kind == "caught" then
+    if not measure.constant or measure.count < succeeded then
       self:add(("<details><summary>%s</summary>\n"):format(html(measure.name)))
       self:measure(self.find(measure))
       self:add("</details>\n")
     else
       constant.rows[#constant.rows + 1] =
-        { measure.name, measure.kind == "share" and tostring(least == 1) or least }
+        { measure.name, measure.kind == "share" and tostring(measure.constant == 1) or measure.constant }
     end
   end
   if not constant.rows[1] then return end
@@ -340,7 +338,7 @@ function Page.render(analysis)
   local place_of_contents = #self.parts + 1
   if analysis.points[1] then
     self:section("Summary")
-    self:table(tables.summary(analysis, MOST_ROWS))
+    self:table(tables.summary(analysis, MOST_ROWS, leading))
     self:measures(leading)
     self:endings()
   end

@@ -87,14 +87,16 @@ end
 ---The mean of each leading metric.
 ---@param analysis quarry.Analysis
 ---@param most? integer rows
+---@param leading? quarry.Findings[] of those metrics, if they have been worked out already
 ---@return quarry.Table
-function tables.summary(analysis, most)
+function tables.summary(analysis, most, leading)
   local made, escaped = tables.of_points(analysis, most), false
-  for _, measure in ipairs(analysis.headlines) do
+  for number, measure in ipairs(analysis.headlines) do
     local absent = {}
     if measure.kind ~= "caught" then
       tables.add_column(made, measure.name, function(index)
-        local digest = analysis:digest(measure, analysis.points[index])
+        local digest = leading and leading[number].samples[index]
+          or analysis:digest(measure, analysis.points[index])
         local partial = digest.absent > 0 and digest.count > 0 and measure.kind ~= "capture"
         absent[index], escaped = digest.absent, escaped or measure.kind == "capture" and digest.absent > 0
         return mean_cell(measure, digest) .. (partial and (" (n=%d)"):format(digest.count) or "")

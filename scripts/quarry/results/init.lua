@@ -175,7 +175,11 @@ function Results:param_names() return self.db:list("SELECT DISTINCT name FROM pa
 ---@return string[] names in order, with the wall-clock ones last
 function Results:metric_names()
   local found, wall = {}, {}
-  for name in self.db:rows("SELECT DISTINCT name FROM metrics ORDER BY name") do
+  -- DISTINCT would read every row; this leaps from each name to the next.
+  local query = [[WITH RECURSIVE names (name) AS (SELECT min(name) FROM metrics UNION ALL
+    SELECT (SELECT min(name) FROM metrics WHERE name > names.name) FROM names WHERE name NOT NULL)
+    SELECT name FROM names WHERE name NOT NULL]]
+  for name in self.db:rows(query) do
     table.insert(tostring(name):find("^wall_") and wall or found, tostring(name))
   end
   return table.move(wall, 1, #wall, #found + 1, found)

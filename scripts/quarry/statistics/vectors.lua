@@ -23,6 +23,16 @@ function vectors.add(a, scale, b)
 end
 
 ---@param count integer
+---@return number[]
+function vectors.zeros(count)
+  local zeros = {}
+  for index = 1, count do
+    zeros[index] = 0.0
+  end
+  return zeros
+end
+
+---@param count integer
 ---@param entry fun(index: integer): any
 ---@return any[]
 function vectors.of(count, entry)
