@@ -19,4 +19,12 @@ function modules.within(folder)
   return found
 end
 
+---Whether a module is part of the library, and not a user's.
+---@param name string as it is given to `require`
+---@return boolean
+function modules.is_own(name)
+  local file = package.searchpath(name, package.path)
+  return file ~= nil and file:sub(1, #library + 1) == library .. "/"
+end
+
 return modules

@@ -44,6 +44,17 @@ describe("quarry sweep", function()
     assert.same(rows, study.rows("two.db"))
   end)
 
+  it("compiles a part of the library once for all runs, and a user's module for each", function()
+    local setup = [[world:record("library", package.loaded["quarry.generators.maze"] ~= nil)
+      world:record("own", package.loaded["quarry.mine"] ~= nil)
+      quarry.generate.maze { width = 9, height = 9 }
+      require "quarry.mine"]]
+    local study <close> = sweeps.study(sweeps.scenario("", setup), "seeds = 3")
+    study.ok("mkdir quarry && echo 'return 1' >quarry/mine.lua && quarry sweep e.lua --jobs 1")
+    assert.same({ false, true, true }, sweeps.column(study.rows(), "library"))
+    assert.same({ false, false, false }, sweeps.column(study.rows(), "own"))
+  end)
+
   it("ends with the summary alone on standard output, and plain lines on standard error", function()
     local scenario = sweeps.scenario("size = 1", 'print("chatter") world:record("twice", 2 * params.size)')
     local study <close> = sweeps.study(scenario, "vary = { size = { 10, 21 } }, seeds = 3")

@@ -47,7 +47,7 @@ end
 ---@param heading quarry.Heading
 ---@return boolean
 local function names_edges(heading)
-  local ends = find_set(heading, ENDS)
+  local ends = heading.names[2] and find_set(heading, ENDS)
   if not ends or heading.place.t and heading.place.u then return false end
   return heading.separator ~= " " or ends[1] == 1 and ends[2] == 2
 end

@@ -59,7 +59,8 @@ local formats = {
 ---@param patterns string[]?
 ---@return boolean
 local function matches(subject, patterns)
-  for _, pattern in ipairs(patterns or {}) do
+  if not patterns then return false end
+  for _, pattern in ipairs(patterns) do
     if subject:find(pattern) then return true end
   end
   return false

@@ -153,7 +153,6 @@ function Execution:show_end() self.progress:show(self.finished, self.failed, tru
 ---@param jobs integer
 ---@return quarry.Execution
 function Execution.new(store, queued, folder, jobs)
-  trial.preload()
   local settings, before = store:settings(), queued.wanted - queued.waiting
   local progress = Progress.new(queued.wanted, before)
   return setmetatable({

@@ -3,6 +3,7 @@
 local cli = require "quarry.cli"
 local core = require "quarry.core"
 local errors = require "quarry.errors"
+local modules = require "quarry.modules"
 local wire = require "quarry.sweep.wire"
 
 ---@class quarry.Limits
@@ -62,7 +63,12 @@ local function answer(pool, job)
   -- A collection would write to every inherited page, and so copy them all. A short job ends before the first.
   collectgarbage("step", -FREE_KILOBYTES)
   local function tell(note) pool.workers:send(wire.encode(note)) end
-  local done, result = xpcall(function() tell { answer = pool.work(job, tell) } end, cli.explain)
+  local required = {} -- the parent loads these too, so that later workers need not compile them
+  table.insert(package.searchers, 1, function(name) required[#required + 1] = name end)
+  local done, result = xpcall(
+    function() tell { answer = pool.work(job, tell), required = required } end,
+    cli.explain
+  )
   if done then return end
   ---@cast result string
   collectgarbage()
@@ -100,6 +106,9 @@ function Pool:finish(slot, overdue, deliver)
     note, at = wire.decode(bytes, at)
   end
   local result = note and note.answer
+  for _, name in ipairs(note and note.required or {}) do
+    if modules.is_own(name) then pcall(require, name) end
+  end
   self.slots[slot], self.busy = nil, self.busy - 1
   if not result and overdue then
     result = { status = "timeout", message = ("timed out after %.14g s"):format(self.limits.timeout) }

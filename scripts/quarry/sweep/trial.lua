@@ -1,18 +1,9 @@
 -- One run of a sweep, as a worker plays it.
 local core = require "quarry.core"
 local inputs = require "quarry.run.inputs"
-local modules = require "quarry.modules"
 local runner = require "quarry.run.runner"
 
 local trial = {}
-
----Loads what runs may need, once, so that no worker has to compile it.
-function trial.preload()
-  require "quarry"
-  for _, name in ipairs(modules.within("formats")) do
-    require("quarry.formats." .. name)
-  end
-end
 
 ---@param scenario string
 ---@param seed integer
