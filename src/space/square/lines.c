@@ -45,17 +45,22 @@ static inline bool passes(const qy_grid *grid, const uint8_t *passable, int x, i
 static bool keeps_to(const qy_grid *grid, const uint8_t *passable, qy_point from, qy_point to) {
   bool backwards = to.x < from.x || (to.x == from.x && to.y < from.y); // one order, so one rounding
   walk line = backwards ? begin_walk(to, from) : begin_walk(from, to);
-  while (passes(grid, passable, line.x, line.y)) {
-    if (!line.columns_left && !line.rows_left) return true;
+  // With both ends on the grid, so is every cell between them.
+  if (!passes(grid, passable, line.x, line.y) ||
+      !passes(grid, passable, line.x + line.step_x * line.columns_left, line.y + line.step_y * line.rows_left))
+    return false;
+  const uint8_t *cell = passable + qy_grid_node(grid, line.x, line.y);
+  ptrdiff_t across = line.step_x, down = (ptrdiff_t)line.step_y * grid->shape.width;
+  while (line.columns_left && line.rows_left) {
     double border = next_border(&line);
-    if (border == 0) {
-      int open_sides = passes(grid, passable, line.x + line.step_x, line.y) +
-                       passes(grid, passable, line.x, line.y + line.step_y);
-      if (open_sides < 2 - (int)grid->shape.corners) return false;
-    }
+    if (border == 0 && !!cell[across] + !!cell[down] < 2 - (int)grid->shape.corners) return false;
+    cell += (border <= 0 ? across : 0) + (border >= 0 ? down : 0);
     cross_border(&line, border);
+    if (!*cell) return false;
   }
-  return false;
+  for (int left = line.columns_left + line.rows_left; left > 0; left--)
+    if (!*(cell += line.columns_left ? across : down)) return false;
+  return true;
 }
 
 static inline double cost_across(qy_point from, qy_point to, double (*terrain_of)(const void *, int, int),
