@@ -152,6 +152,7 @@ end
 ---@return quarry.Trial
 function bench.run(set, map, spec, settings)
   local trial, sample = bench.new_trial(spec), bench.sample(set.rows, settings.limit)
+  collectgarbage() -- or the solver may be charged for what reading the files left behind
   local began = core.clock()
   local solver = errors.as_refusal(new_solver, spec, map, not set.dynamic)
   trial.prepare_seconds = core.clock() - began
