@@ -56,7 +56,8 @@ lua_faults() {
     while IFS=: read -r line required; do
       required=${required//.//}
       is_engine "${required%/}" || echo "$file:$line: the engine requires the tool"
-    done < <(sed -E 's/^ *--.*//' "$file" | grep -noE 'require[ (]*"quarry[.a-z_0-9]*"' | sed -E 's/require[ (]*"quarry\.?|"//g')
+    done < <(sed -E 's/^ *--.*//' "$file" | grep -noE '(require|lazy)[ (]*"quarry[.a-z_0-9]*"' |
+      sed -E 's/(require|lazy)[ (]*"quarry\.?|"//g')
   done < <(find scripts/quarry -name '*.lua' | sort)
 }
 

@@ -1,12 +1,17 @@
 -- JSON that is the same in every process: keys are sorted, and numbers read back exactly.
 local compat = require "quarry.compat"
+local modules = require "quarry.modules"
 local names = require "quarry.names"
 
 -- A game has no dkjson, so the build for LuaJIT puts a copy among the library's files; a rock does not.
-local has_copy, dkjson = pcall(require, compat.is_luajit and "quarry.dkjson" or "dkjson")
-if not has_copy then dkjson = require "dkjson" end
+local has_copy = compat.is_luajit and pcall(require, "quarry.dkjson")
+local dkjson = modules.lazy(has_copy and "quarry.dkjson" or "dkjson")
 
-local json = { decode = dkjson.decode }
+local json = {}
+
+---@param ... any as for dkjson's own
+---@return any ...
+function json.decode(...) return dkjson.decode(...) end
 
 local object_mark = {}
 

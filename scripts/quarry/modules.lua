@@ -19,6 +19,19 @@ function modules.within(folder)
   return found
 end
 
+---Stands in for a module, and loads it when one of its fields is first read. A short command spends most of its
+---time compiling Lua, so use this for a long module that most commands never call. Give the type with `@module`.
+---@param name string
+---@return any
+function modules.lazy(name)
+  return setmetatable({}, {
+    __index = function(fields, key)
+      fields[key] = require(name)[key]
+      return rawget(fields, key)
+    end,
+  })
+end
+
 ---Whether a module is part of the library, and not a user's.
 ---@param name string as it is given to `require`
 ---@return boolean

@@ -2,10 +2,12 @@
 local core = require "quarry.core"
 local errors = require "quarry.errors"
 local methods = require "quarry.world.methods"
+local modules = require "quarry.modules"
 local names = require "quarry.names"
 local options = require "quarry.options"
-local search_driver = require "quarry.search.driver"
 local solvers = require "quarry.search.solvers"
+
+local search_driver = modules.lazy "quarry.search.driver" ---@module "quarry.search.driver"
 
 ---@class quarry
 local quarry = require "quarry.namespace"

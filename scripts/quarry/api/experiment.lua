@@ -1,4 +1,6 @@
-local design = require "quarry.sweep.design"
+local modules = require "quarry.modules"
+
+local design = modules.lazy "quarry.sweep.design" ---@module "quarry.sweep.design"
 
 ---@class quarry
 local quarry = require "quarry.namespace"

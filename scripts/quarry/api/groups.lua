@@ -1,4 +1,6 @@
-local groups = require "quarry.search.groups"
+local modules = require "quarry.modules"
+
+local groups = modules.lazy "quarry.search.groups" ---@module "quarry.search.groups"
 
 ---@class quarry
 local quarry = require "quarry.namespace"

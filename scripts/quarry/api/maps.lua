@@ -2,9 +2,11 @@ local core = require "quarry.core"
 local files = require "quarry.files"
 local letter_grid = require "quarry.maps.letter_grid"
 local maps = require "quarry.maps"
+local modules = require "quarry.modules"
 local options = require "quarry.options"
-local saving = require "quarry.maps.saving"
 local terrain_kinds = require "quarry.maps.terrain_kinds"
+
+local saving = modules.lazy "quarry.maps.saving" ---@module "quarry.maps.saving"
 
 -- A save may name what these define, in a process that has read no such map.
 require "quarry.maps.ros_facts"
@@ -65,5 +67,5 @@ function quarry.load(file, settings)
   return maps.load(files.beside_script(options.value(file, { type = "string" }, "the file's name")), settings)
 end
 
-core.methods["quarry.Grid"].save = core.keep_caller(saving.save)
-core.methods["quarry.Grid"].to_text = core.keep_caller(saving.to_text)
+core.methods["quarry.Grid"].save = core.keep_caller(function(...) return saving.save(...) end)
+core.methods["quarry.Grid"].to_text = core.keep_caller(function(...) return saving.to_text(...) end)

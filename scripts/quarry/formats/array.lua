@@ -2,11 +2,12 @@
 local errors = require "quarry.errors"
 local letter_grid = require "quarry.maps.letter_grid"
 local limits = require "quarry.limits"
+local modules = require "quarry.modules"
 local options = require "quarry.options"
 local text = require "quarry.text"
-local value_grid = require "quarry.maps.value_grid"
 
-local rules = value_grid.rules {}
+local value_grid = modules.lazy "quarry.maps.value_grid" ---@module "quarry.maps.value_grid"
+
 local truths = { ["true"] = "1", ["false"] = "0" }
 
 ---@param content string
@@ -99,7 +100,7 @@ return {
       )
     end
     if not content:find("^%s*%[%s*%[") then errors.refuse("%s: expected a JSON array of rows", file) end
-    local settings = options.check(given, rules, "load")
+    local settings = options.check(given, value_grid.rules {}, "load")
     return value_grid.read({ file = file, rows = read_values(content, file), separator = "," }, settings)
   end,
 }

@@ -1,12 +1,14 @@
 -- Grids of values, separated by commas, semicolons, tabs or spaces.
-local csv_headings = require "quarry.maps.csv_headings"
 local errors = require "quarry.errors"
 local limits = require "quarry.limits"
+local modules = require "quarry.modules"
 local options = require "quarry.options"
 local text = require "quarry.text"
-local value_grid = require "quarry.maps.value_grid"
 
-local rules = value_grid.rules {
+local csv_headings = modules.lazy "quarry.maps.csv_headings" ---@module "quarry.maps.csv_headings"
+local value_grid = modules.lazy "quarry.maps.value_grid" ---@module "quarry.maps.value_grid"
+
+local own_rules = {
   header = { type = "boolean" },
   labels = { type = "boolean" },
   separator = { type = "choice", choices = { ",", ";", "\t", " " } },
@@ -66,7 +68,7 @@ return {
       or file:lower():find("%.[ct]sv$") ~= nil and not head:find("[.#][.#]") and head:find("[,;\t]") ~= nil
   end,
   read = function(content, file, given)
-    local settings = options.check(given, rules, "load")
+    local settings = options.check(given, value_grid.rules(own_rules), "load")
     local legend = value_grid.legend(settings)
     local sheet = {
       file = file,

@@ -1,11 +1,13 @@
 -- A graph as a CSV file with a row for each edge. Its columns are told by their names.
 local errors = require "quarry.errors"
-local graphs = require "quarry.maps.graphs"
+local modules = require "quarry.modules"
 local named_columns = require "quarry.maps.named_columns"
 local names = require "quarry.names"
 local notes = require "quarry.maps.notes"
 local options = require "quarry.options"
 local text = require "quarry.text"
+
+local graphs = modules.lazy "quarry.maps.graphs" ---@module "quarry.maps.graphs"
 
 local rules = {
   directed = { type = "boolean" },

@@ -1,5 +1,11 @@
 -- PNG images, of any colour type and depth.
-local images = require "quarry.maps.images"
+local modules = require "quarry.modules"
+
+local images = modules.lazy "quarry.maps.images" ---@module "quarry.maps.images"
 
 ---@type quarry.Format
-return { name = "PNG image", recognises = images.is_png, read = images.reader(images.decode_png) }
+return {
+  name = "PNG image",
+  recognises = function(content) return content:sub(1, 4) == "\x89PNG" end,
+  read = function(...) return images.read(images.decode_png, ...) end,
+}

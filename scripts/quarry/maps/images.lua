@@ -117,17 +117,6 @@ local function interpret(pixels, meaning_of, settings, file)
   return grid, advice
 end
 
----@param content string
----@return boolean
-function images.is_png(content) return content:sub(1, 4) == "\x89PNG" end
-
----@param content string
----@return boolean
-function images.is_netpbm(content)
-  local head = text.head(content):gsub("#[^\r\n]*", "")
-  return (head:find("^%s*P[1-6]%s+0*[1-9]%d*%s+0*[1-9]") or head:find("^P7%s+%u+%s")) ~= nil
-end
-
 ---@param file string
 ---@return fun(width: integer, height: integer)
 local function size_check(file)
@@ -166,15 +155,16 @@ function images.decode_netpbm(content, file)
   return errors.refuse_line(file, line, "%s", cause) --[[@as quarry.Raster]]
 end
 
----The `read` of an image's format.
 ---@param decode quarry.ImageDecoder
----@return fun(content: string, file: string, options: table?): quarry.Grid, string?
-function images.reader(decode)
-  return function(content, file, given)
-    local settings = options.check(given, rules, "load")
-    local meaning_of = judge(settings)
-    return interpret(decode(content, file), meaning_of, settings, file)
-  end
+---@param content string
+---@param file string
+---@param given table?
+---@return quarry.Grid
+---@return string? advice if all is wall
+function images.read(decode, content, file, given)
+  local settings = options.check(given, rules, "load")
+  local meaning_of = judge(settings)
+  return interpret(decode(content, file), meaning_of, settings, file)
 end
 
 images.colour_of, images.channels = colour_of, channels

@@ -7,6 +7,7 @@ local images = require "quarry.maps.images"
 local letter_grid = require "quarry.maps.letter_grid"
 local notes = require "quarry.maps.notes"
 local options = require "quarry.options"
+local png = require "quarry.formats.png"
 local read_yaml = require "quarry.maps.yaml"
 local ros_facts = require "quarry.maps.ros_facts"
 local terrain = require "quarry.maps.terrain"
@@ -111,7 +112,7 @@ local function read_image(image, file)
   end
   ---@cast content -nil
   foreign.refuse(content, path)
-  return (images.is_png(content) and images.decode_png or images.decode_netpbm)(content, path)
+  return (png.recognises(content, path) and images.decode_png or images.decode_netpbm)(content, path)
 end
 
 ---@param pixel integer

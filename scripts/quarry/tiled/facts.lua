@@ -1,8 +1,10 @@
 -- What `space.tiled` and `space.ldtk` tell of a map: its layers, and where its tiles and pixels lie.
 local core = require "quarry.core"
+local modules = require "quarry.modules"
 local names = require "quarry.names"
 local options = require "quarry.options"
-local tilesets = require "quarry.tiled.tilesets"
+
+local tilesets = modules.lazy "quarry.tiled.tilesets" ---@module "quarry.tiled.tilesets"
 
 ---@type table<string, fun(layout: quarry.TiledLayout, first: any, second: any): quarry.Point>
 local conversions = {

@@ -1,10 +1,12 @@
 -- Turns Tiled's objects into a space's markers, routes and regions, each under its name and under its class.
 local compat = require "quarry.compat"
 local core = require "quarry.core"
+local modules = require "quarry.modules"
 local notes = require "quarry.maps.notes"
 local places = require "quarry.maps.places"
-local shapes = require "quarry.tiled.shapes"
 local text = require "quarry.text"
+
+local shapes = modules.lazy "quarry.tiled.shapes" ---@module "quarry.tiled.shapes"
 
 local is_region = { rectangle = true, ellipse = true, capsule = true, polygon = true }
 local is_route = { polyline = true, polygon = true }
