@@ -109,11 +109,11 @@ for _, study in ipairs(arguments.study[1] and arguments.study or STUDIES) do
   local own = verdicts_of(study, 0)
   local first_held, first_same = check_block(study, own, arguments.fresh)
   local second_held, second_same = check_block(study, own, arguments.fresh + 1)
-  local tally = ("Of these %d verdicts, %d and %d hold on the two fresh blocks of seeds"):format(
-    #own,
-    first_held,
-    second_held
-  )
+  local tally = "On two fresh blocks of seeds, "
+    .. (
+      first_held + second_held == 2 * #own and "every verdict holds"
+      or ("%d and %d of the %d verdicts hold"):format(first_held, second_held, #own)
+    )
   local is_exact = first_same + second_same == first_held + second_held
   tally = tally
     .. (is_exact and "." or (", and %d and %d come out word for word."):format(first_same, second_same))

@@ -53,7 +53,7 @@ end
 files.write(map, table.concat(lines))
 
 local build = os.getenv("QUARRY_BUILD") or "build"
-local rows = { { "Work", "C, us", "Lua, us", "Lua / C" } }
+local rows = { { "Work", "C, µs", "Lua, µs", "Lua / C" } }
 for _, case in ipairs {
   { "A query of 8 columns, astar", "queries", "astar", 50000, 8 },
   { "A query of 100 columns, astar", "queries", "astar", 1000, 100 },

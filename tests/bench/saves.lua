@@ -82,7 +82,7 @@ local function measure(count, side, brain)
 end
 
 local rows =
-  { { "World", "Tick, us", "Save, kB", "Save, ticks", "Restore, ticks", "Clone, ticks", "Clone, us" } }
+  { { "World", "Tick, µs", "Save, kB", "Save, ticks", "Restore, ticks", "Clone, ticks", "Clone, µs" } }
 local kinds = { [scripted] = ", with a machine", [trooper] = ", with declared conditions and `data`" }
 local cases = {
   { 20, 64 },

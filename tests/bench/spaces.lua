@@ -22,7 +22,7 @@ local function measure(grid, kind, ends, shortest)
   }
 end
 
-local rows = { { "Map", "Space", "Nodes", "Build, ms", "Query, us", "Length over the shortest" } }
+local rows = { { "Map", "Space", "Nodes", "Build, ms", "Query, µs", "Length over the shortest" } }
 for _, map in ipairs(support.maps("den520d", "brc202d", "Berlin_0_512")) do
   local grid, ends, shortest = quarry.load(map.file), {}, {}
   local world, exact = quarry.world(grid), quarry.solver("polyanya", quarry.navmesh(grid))

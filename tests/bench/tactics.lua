@@ -8,7 +8,7 @@ local function views()
   support.output("bash", "-c", "source scripts/packages.sh && need libtcod-dev")
   support.output("cmake", "--build", build, "--target", "fov")
   local rows =
-    { { "Map", "Range", "libtcod's cells", "Quarry's cells", "libtcod, us", "Quarry, us", "Times as fast" } }
+    { { "Map", "Range", "libtcod's cells", "Quarry's cells", "libtcod, µs", "Quarry, µs", "Times as fast" } }
   for _, map in ipairs(support.maps("den520d", "16room_000", "random512-10-0", "Berlin_0_512")) do
     for _, range in ipairs { 8, 20, 60 } do
       local figures = support.rounds(function()
@@ -31,7 +31,7 @@ local function views()
 end
 
 local function reaches()
-  local rows = { { "`reach` with a budget of 10", "64 x 64, us", "2048 x 2048, us", "Ratio" } }
+  local rows = { { "`reach` with a budget of 10", "64 x 64, µs", "2048 x 2048, µs", "Ratio" } }
   local small, large = quarry.grid { width = 64, height = 64 }, quarry.grid { width = 2048, height = 2048 }
   for _, case in ipairs {
     { "A point" },

@@ -24,7 +24,7 @@ describe("the check that studies replicate", function()
     local result, page = replicate(0)
     assert.equal(0, result.status, result.err)
     local rows = "| A\\* is above 0. | It is 1. | Agrees |\n\n"
-      .. "Of these 1 verdicts, 1 and 1 hold on the two fresh blocks of seeds.\n\n"
+      .. "On two fresh blocks of seeds, every verdict holds.\n\n"
     assert.equal((PAGE:gsub("| stale |\n", rows)), page)
   end)
 
@@ -35,5 +35,6 @@ describe("the check that studies replicate", function()
       "FAILS on block 1.*was: Disagrees.*now: Unclear.*FAILS on block 2.*now: Agrees",
       result.out
     )
+    assert.matches("0 and 0 of the 1 verdicts hold", result.out)
   end)
 end)
