@@ -11,6 +11,7 @@ static qy_vec floor_normal(qy_vec from, qy_vec to) {
 typedef struct sweep {
   qy_vec at, step;
   double radius;
+  qy_box box;    // holds all that the disc could touch
   double share;  // of the step that can be made before the first contact
   qy_vec normal; // of that contact
 } sweep;
@@ -32,6 +33,9 @@ static void sweep_corner(sweep *self, qy_vec corner) {
 
 static void sweep_wall(void *context, qy_vec from, qy_vec to) {
   sweep *self = context;
+  if ((qy_max(from.x, to.x) < self->box.low.x) | (qy_min(from.x, to.x) > self->box.high.x) |
+      (qy_max(from.y, to.y) < self->box.low.y) | (qy_min(from.y, to.y) > self->box.high.y))
+    return; // with one branch, since none of the four could be predicted
   qy_vec away = qy_sub(self->at, qy_nearest_on_segment(self->at, from, to));
   double distance = qy_length(away);
   if (distance <= self->radius + SKIN / 2) {
@@ -53,7 +57,8 @@ static void slide_a_little(const qy_space *space, qy_point *at, qy_vec step, dou
   qy_point here = *at;
   qy_vec intended = step;
   for (int contact = 0; contact < MOST_CONTACTS && qy_dot(step, intended) > 1e-18; contact++) {
-    sweep swept = {qy_flat(here), step, radius + SKIN, 1, {0, 0}};
+    qy_box path = qy_box_with((qy_box){qy_flat(here), qy_flat(here)}, qy_add(qy_flat(here), step));
+    sweep swept = {qy_flat(here), step, radius + SKIN, qy_box_widened(path, radius + 1e-4), 1, {0, 0}};
     space->kind->each_wall(space, here, swept.radius + qy_length(step), sweep_wall, &swept);
     here = qy_stepped(space, here, qy_scale(step, swept.share));
     step = qy_scale(qy_sub(step, qy_scale(swept.normal, qy_dot(step, swept.normal))), 1 - swept.share);

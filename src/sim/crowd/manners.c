@@ -197,6 +197,7 @@ qy_vec qy_mind_manners(const qy_scene *scene, qy_verdict *verdict) {
                   .ahead = qy_unit(verdict->velocity),
                   .drive = 1,
                   .easing = qy_min(EASING, scene->world->options.rate / 3)};
+  bool steps_back = loses_draw(scene->world, mover);
   for (int i = scene->count; i-- > 0;) { // the nearest has the last word
     const qy_neighbour *other = &scene->near[i];
     double space = QY_PERSONAL_SPACE * (mover->radius + other->mover->radius);
@@ -207,7 +208,7 @@ qy_vec qy_mind_manners(const qy_scene *scene, qy_verdict *verdict) {
       stand_by(&self, other, space, closeness);
     else if (mover->stance == QY_STEERED)
       continue;
-    else if (loses_draw(scene->world, mover))
+    else if (steps_back)
       step_back(&self, other, closeness);
     else if (qy_travels(other->mover))
       meet_traveller(&self, other, space, closeness);
