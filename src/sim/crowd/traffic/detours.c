@@ -135,9 +135,9 @@ bool qy_go_round_jam(qy_warden *warden, qy_agent *agent) {
   query.bound = (qy_price_lane(warden, &query, &lane) - self.range) * worth_while;
   if (query.bound <= qy_distance(agent->body.at, self.end)) return false;
   // Going round a queue only to push in at its head would get nobody through sooner.
+  query.most_extra = most_pushing * agent->body.radius;
   double cost = qy_search_locally(warden, &query, &lane);
-  return isfinite(cost) && lane.count > 1 &&
-         cost - qy_lane_length(&lane) < most_pushing * agent->body.radius &&
+  return isfinite(cost) && lane.count > 1 && cost - qy_lane_length(&lane) < query.most_extra &&
          qy_begin_detour(warden, agent, QY_ROUND_BODIES, &lane);
 }
 

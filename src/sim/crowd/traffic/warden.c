@@ -174,10 +174,11 @@ static void reach(search *self, const surroundings *near, uint32_t parent, uint3
   if (known) to = known->at;
   if (known && (known->closed || from->cost + qy_distance(from->at, to) >= known->cost - 1e-9)) return;
   double cost = from->cost + cost_of_step(self->space, near, from->at, to);
-  if (cost + estimate(self, to) >= self->best) return;
+  double length = from->length + qy_distance(from->at, to), most_extra = self->query->most_extra;
+  if (cost + estimate(self, to) >= self->best || (most_extra > 0 && cost - length >= most_extra)) return;
   if (known && (cost >= known->cost || !qy_can_pass(self->space, from->at, to, self->radius))) return;
   if (!known) *slot = (uint32_t)++warden->nodes.count;
-  warden->nodes.items[*slot - 1] = (qy_local_node){to, key, cost, parent, false};
+  warden->nodes.items[*slot - 1] = (qy_local_node){to, key, cost, length, parent, false};
   open_node(self, *slot - 1);
 }
 

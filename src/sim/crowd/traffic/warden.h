@@ -7,7 +7,7 @@
 typedef struct qy_local_node {
   qy_point at;
   uint64_t key;
-  double cost;
+  double cost, length; // of the way to it
   uint32_t parent;
   bool closed;
 } qy_local_node;
@@ -56,6 +56,7 @@ typedef struct qy_local_query {
   int most_nodes;
   int coarseness;  // multiplies the spacing of the lattice; 0 is 1
   double bound;    // no dearer way is wanted; 0 for any
+  double most_extra; // nor one that costs this much more than its length; 0 for any
   qy_point target; // the search is drawn to within `range` of this; INFINITY makes it spread evenly
   double range;
   // What each cell walked through another body adds to the cost. INFINITY forbids touching it.
