@@ -128,6 +128,7 @@ typedef struct search {
   double best; // the cost of the best end so far
   uint32_t last;
   qy_point end;
+  bool slides;
 } search;
 
 enum { NO_PARENT = -1 };
@@ -195,6 +196,7 @@ static void try_neighbour(search *self, const surroundings *near, uint32_t paren
   uint32_t *slot = slot_of(self->warden, key);
   qy_point wanted = *slot ? from : qy_stepped(self->space, from, step), to = wanted;
   if (!*slot && !qy_can_pass(self->space, from, wanted, self->radius)) {
+    if (!self->slides) return;
     slot = slot_of(self->warden, key |= after_slide);
     to = from;
     if (!*slot) qy_slide(self->space, &to, step, self->radius);
@@ -267,6 +269,20 @@ static bool trace(qy_warden *warden, const qy_local_query *query, uint32_t last,
   return true;
 }
 
+static bool is_middle_of_node(const qy_space *map, qy_point place) {
+  qy_node node = map->kind->node_at(map, place);
+  return node != QY_NO_NODE && qy_distance(map->kind->point_of(map, node), place) == 0;
+}
+
+// Where the lattice has a point in the middle of each cell, and the body fits a cell, it fits every passage
+// as it is. Slides would then only double the work.
+static bool needs_slides(const search *self) {
+  const qy_space *map = qy_space_origin(self->space);
+  qy_point at = self->query->agent->body.at, nearest = {floor(at.x + 0.5), floor(at.y + 0.5), at.z};
+  return self->spacing != 1 || self->radius > 0.5 || !is_middle_of_node(map, nearest) ||
+         !is_middle_of_node(map, qy_shifted(nearest, (qy_vec){1, 1}));
+}
+
 double qy_search_locally(qy_warden *warden, const qy_local_query *query, qy_lane *way) {
   double radius = query->agent->body.radius, spacing = radius < 0.15 ? 0.25 : 0.5;
   while (spacing < radius / 2) spacing *= 2;
@@ -277,6 +293,7 @@ double qy_search_locally(qy_warden *warden, const qy_local_query *query, qy_lane
                  radius,
                  .best = query->bound > 0 ? query->bound : INFINITY,
                  .last = (uint32_t)NO_PARENT};
+  self.slides = needs_slides(&self);
   warden->nodes.count = warden->slots.count = warden->open.count = 0;
   if (warden->out_of_memory || !make_room(warden)) return warden->out_of_memory = true, INFINITY;
   warden->nodes.items[warden->nodes.count++] =
