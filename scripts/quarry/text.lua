@@ -43,7 +43,9 @@ function text.decode(content)
   end
   if first > 1 then content = content:sub(first) end
   if content:byte(-1) == 26 then content = content:sub(1, -2) end -- DOS's end of file
-  if not content:find("\n", 1, true) then content = content:gsub("\r", "\n") end
+  if not content:find("\n", 1, true) and content:find("\r", 1, true) then
+    content = content:gsub("\r", "\n")
+  end
   return content
 end
 
