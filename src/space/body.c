@@ -33,9 +33,10 @@ static void sweep_corner(sweep *self, qy_vec corner) {
 
 static void sweep_wall(void *context, qy_vec from, qy_vec to) {
   sweep *self = context;
-  if ((qy_max(from.x, to.x) < self->box.low.x) | (qy_min(from.x, to.x) > self->box.high.x) |
-      (qy_max(from.y, to.y) < self->box.low.y) | (qy_min(from.y, to.y) > self->box.high.y))
-    return; // with one branch, since none of the four could be predicted
+  // Added up to make one branch, since none of the four could be predicted.
+  int sides_missed = (qy_max(from.x, to.x) < self->box.low.x) + (qy_min(from.x, to.x) > self->box.high.x) +
+                     (qy_max(from.y, to.y) < self->box.low.y) + (qy_min(from.y, to.y) > self->box.high.y);
+  if (sides_missed) return;
   qy_vec away = qy_sub(self->at, qy_nearest_on_segment(self->at, from, to));
   double distance = qy_length(away);
   if (distance <= self->radius + SKIN / 2) {
