@@ -39,6 +39,18 @@ math.randomseed(lab.seed(0))
 ---@return T
 function lab.size(full, quick) return arguments.quick and quick or full end
 
+---Adds each named figure of one trial to the list of that name.
+---@param samples table<string, number[]>
+---@param figures table<string, number>
+---@return table<string, number[]> samples
+function lab.gather(samples, figures)
+  for name, value in pairs(figures) do
+    samples[name] = samples[name] or {}
+    table.insert(samples[name], value)
+  end
+  return samples
+end
+
 ---Calls `trial` with `count` seeds, and gathers each named figure that it returns into a list.
 ---@param count integer
 ---@param trial fun(seed: integer): table<string, number>
@@ -46,10 +58,7 @@ function lab.size(full, quick) return arguments.quick and quick or full end
 function lab.trials(count, trial)
   local samples = {}
   for number = 1, count do
-    for name, value in pairs(trial(lab.seed(number))) do
-      samples[name] = samples[name] or {}
-      table.insert(samples[name], value)
-    end
+    lab.gather(samples, trial(lab.seed(number)))
   end
   return samples
 end

@@ -4,7 +4,7 @@ local charts = require "charts"
 local lab = require "lab"
 local quarry = require "quarry"
 
-local SIZE, CHASES = lab.size(1000, 60), lab.size(16, 3)
+local SIZE, CHASES = lab.size(1000, 60), lab.size(48, 3)
 local EXACT = { "astar", "gaa", "mt-dstar-lite" }
 local REAL_TIME = { "mts:commitment=0", "mts", "lrta", "rtaa", "astar" }
 
@@ -28,21 +28,30 @@ local function chase(seed, params)
   }
 end
 
--- Every solver gets the same maps and starts. Gives each one's samples.
+-- Every solver gets the same maps and starts. They take turns on each map, so that a spell in which the machine
+-- is slow falls on them all. Gives each one's samples.
+local function run_chases(solvers, size, changes)
+  local results = {}
+  for number = 1, CHASES do
+    for _, solver in ipairs(solvers) do
+      local figures = chase(lab.seed(number), { solver = solver, size = size, changes = changes })
+      results[solver] = lab.gather(results[solver] or {}, figures)
+    end
+  end
+  return results
+end
+
 local function race(title, solvers, size, changes)
-  local results, rows =
-    {}, { { "solver", "caught", "turns", "searches", "expanded a search", "us a search" } }
+  local results = run_chases(solvers, size, changes)
+  local rows = { { "solver", "caught", "turns", "searches", "expanded a search", "µs a search" } }
   for _, solver in ipairs(solvers) do
-    local samples = lab.trials(
-      CHASES,
-      function(seed) return chase(seed, { solver = solver, size = size, changes = changes }) end
-    )
+    local samples = results[solver]
     local row = { solver }
     for _, figure in ipairs { "caught", "turns", "searches" } do
       row[#row + 1] = lab.mean(samples[figure]).value
     end
     row[5], row[6] = lab.mean(samples.expanded), lab.mean(samples.time)
-    rows[#rows + 1], results[solver] = row, samples
+    rows[#rows + 1] = row
   end
   lab.table(("%s: %d chases on %d x %d"):format(title, CHASES, size, size), rows)
   return results
