@@ -47,7 +47,8 @@ static bool keeps_to(const qy_grid *grid, const uint8_t *passable, qy_point from
   walk line = backwards ? begin_walk(to, from) : begin_walk(from, to);
   // With both ends on the grid, so is every cell between them.
   if (!passes(grid, passable, line.x, line.y) ||
-      !passes(grid, passable, line.x + line.step_x * line.columns_left, line.y + line.step_y * line.rows_left))
+      !passes(grid, passable, line.x + line.step_x * line.columns_left,
+              line.y + line.step_y * line.rows_left))
     return false;
   const uint8_t *cell = passable + qy_grid_node(grid, line.x, line.y);
   ptrdiff_t across = line.step_x, down = (ptrdiff_t)line.step_y * grid->shape.width;

@@ -54,10 +54,10 @@ void qy_bodies_near(qy_warden *warden, const qy_agent *agent, qy_point from, qy_
 typedef struct qy_local_query {
   const qy_agent *agent;
   int most_nodes;
-  int coarseness;  // multiplies the spacing of the lattice; 0 is 1
-  double bound;    // no dearer way is wanted; 0 for any
+  int coarseness;    // multiplies the spacing of the lattice; 0 is 1
+  double bound;      // no dearer way is wanted; 0 for any
   double most_extra; // nor one that costs this much more than its length; 0 for any
-  qy_point target; // the search is drawn to within `range` of this; INFINITY makes it spread evenly
+  qy_point target;   // the search is drawn to within `range` of this; INFINITY makes it spread evenly
   double range;
   // What each cell walked through another body adds to the cost. INFINITY forbids touching it.
   double (*price)(void *context, const qy_agent *other);
