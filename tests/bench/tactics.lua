@@ -7,8 +7,9 @@ local function views()
   local build = os.getenv("QUARRY_BUILD") or "build"
   support.output("bash", "-c", "source scripts/packages.sh && need libtcod-dev")
   support.output("cmake", "--build", build, "--target", "fov")
-  local rows =
-    { { "Map", "Range", "libtcod's cells", "Quarry's cells", "libtcod, µs", "Quarry, µs", "Times as fast" } }
+  local rows = {
+    { "Map", "Range", "libtcod's cells", "Quarry's cells", "libtcod, µs", "Quarry, µs", "Times as fast" },
+  }
   for _, map in ipairs(support.maps("den520d", "16room_000", "random512-10-0", "Berlin_0_512")) do
     for _, range in ipairs { 8, 20, 60 } do
       local figures = support.rounds(function()
