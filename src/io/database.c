@@ -53,11 +53,15 @@ qy_database *qy_database_open(const char *file, bool writer, qy_error *error) {
 }
 
 void qy_database_close(qy_database *database) {
-  if (database->owner == getpid()) {
-    for (int i = 0; i < database->statement_count; i++) sqlite3_finalize(database->statements[i]);
-    sqlite3_close(database->connection);
-    if (database->claim >= 0) close(database->claim);
+  static qy_database *inherited; // kept until the process ends, so that no leak checker takes them for lost
+  if (database->owner != getpid()) {
+    database->next_inherited = inherited;
+    inherited = database;
+    return;
   }
+  for (int i = 0; i < database->statement_count; i++) sqlite3_finalize(database->statements[i]);
+  sqlite3_close(database->connection);
+  if (database->claim >= 0) close(database->claim);
   qy_free((void *)database->statements);
   qy_free(database);
 }

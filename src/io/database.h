@@ -12,6 +12,7 @@ typedef struct qy_database {
   int statement_count;
   int claim; // the descriptor that holds a writer's lock, or -1
   pid_t owner;
+  struct qy_database *next_inherited;
 } qy_database;
 
 // A writer creates the file if need be, and keeps other writers out until it closes or dies.
