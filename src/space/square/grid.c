@@ -66,9 +66,8 @@ static qy_cost step_cost(const qy_space *space, qy_node from, qy_node to) {
 
 const qy_linking qy_grid_linking = {.summarise = summarise, .step_cost = step_cost};
 
-// The grid's hash is a sum over its cells, so an edit updates it at once and undoing the edit restores it.
-// The grid's hash is a sum, so that an edit can replace its own terms. There is a term for the walls among
-// each eight cells, and one for each cell that is not of plain terrain.
+// The grid's hash is a sum, so an edit updates it at once and undoing the edit restores it. There is a term
+// for the walls among each eight cells, and one for each cell that is not of plain terrain.
 enum { GROUP = sizeof(uint64_t) };
 
 static uint64_t walls_hash(const qy_grid *grid, qy_node first) {
