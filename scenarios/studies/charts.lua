@@ -1,5 +1,5 @@
 -- The studies' charts, drawn with the frames and colours of a sweep's report.
-local Chart = require "quarry.report.chart"
+local Axes = require "quarry.report.axes"
 local Drawing = require "quarry.report.drawing"
 local files = require "quarry.files"
 local lab = require "lab"
@@ -17,7 +17,7 @@ function charts.bars(name, title, unit, rows)
   for index, row in ipairs(rows) do
     labels[index], extent[index + 1] = row.label, row.estimate.high or row.estimate.value
   end
-  local chart = Chart.of_rows(labels, scales.linear(extent), unit, title)
+  local chart = Axes.of_rows(labels, scales.linear(extent), unit, title)
   for index, row in ipairs(rows) do
     chart:bar(index, row.estimate, Drawing.STYLES[row.style or 1])
   end

@@ -162,7 +162,12 @@ end
 ---@param measured quarry.Interval
 ---@param claimed number
 ---@return study.Outcome
-function lab.bears_out(measured, claimed) return lab.above(measured, 0.7 * claimed) end
+---@overload fun(measured: number, claimed: number): boolean
+function lab.bears_out(measured, claimed)
+  local enough = 0.7 * claimed
+  if type(measured) == "number" then return measured >= enough end
+  return lab.above(measured, enough)
+end
 
 ---For a claim that needs all of its parts.
 ---@param ... study.Outcome
@@ -187,10 +192,11 @@ end
 
 ---Sets a measurement beside the paper's claim.
 ---@param claim string
----@param outcome study.Outcome
+---@param outcome study.Outcome|boolean or just whether the claim holds
 ---@param measured string a format for the rest, of which an estimate is shown with its interval
 ---@param ... any
 function lab.verdict(claim, outcome, measured, ...)
+  if type(outcome) ~= "string" then outcome = lab.whether(outcome) end
   local values = { ... }
   for index, value in ipairs(values) do
     values[index] = type(value) == "table" and lab.brief(value) or value

@@ -1,5 +1,5 @@
 -- Plots over simulated time: Kaplan-Meier curves of the chases, and the mean of each time series.
-local Chart = require "quarry.report.chart"
+local Axes = require "quarry.report.axes"
 local Drawing = require "quarry.report.drawing"
 local Labels = require "quarry.report.labels"
 local estimates = require "quarry.statistics.estimates"
@@ -43,7 +43,7 @@ local function lay_out(analysis)
   return panels
 end
 
----@param chart quarry.Chart
+---@param chart quarry.Axes
 ---@param curve quarry.Curve
 ---@param has_band boolean
 local function draw_curve(chart, curve, has_band)
@@ -70,7 +70,7 @@ local function draw(analysis, panels, last_time, label, extent)
   local charts, x, y, width =
     {}, scales.linear { 0, last_time }, scales.linear(extent), figure.panel_width(#panels)
   for index, panel in ipairs(panels) do
-    charts[index] = Chart.new {
+    charts[index] = Axes.new {
       x = x,
       y = y,
       x_label = "Simulated time (s)",

@@ -47,7 +47,7 @@ local function draw_legend(legend, width)
   return drawing
 end
 
----@param charts quarry.Chart[] each as wide as `panel_width` says, if there are several
+---@param charts quarry.Axes[] each as wide as `panel_width` says, if there are several
 ---@param legend? quarry.FigureLegend
 ---@return quarry.Drawing
 function figure.arrange(charts, legend)

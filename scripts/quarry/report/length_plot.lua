@@ -1,5 +1,5 @@
 -- The figure of `quarry bench --plot`: what a query costs each solver, by the length of its path.
-local Chart = require "quarry.report.chart"
+local Axes = require "quarry.report.axes"
 local Drawing = require "quarry.report.drawing"
 local estimates = require "quarry.statistics.estimates"
 local figure = require "quarry.report.figure"
@@ -44,7 +44,7 @@ end
 
 ---@param binned quarry.BenchAnswer[][][] for each solver
 ---@param quantity { label: string, of: function }
----@return quarry.Chart
+---@return quarry.Axes
 local function chart_of(binned, quantity)
   local curves, lengths, extent = {}, { 0 }, {}
   for rank, bins in ipairs(binned) do
@@ -58,7 +58,7 @@ local function chart_of(binned, quantity)
   local frame =
     { x = scales.linear(lengths), y = scales.fitting(extent, LOGARITHMIC_RATIO), y_label = quantity.label }
   frame.x_label, frame.width = "Published path length (cells)", figure.panel_width(#QUANTITIES)
-  local chart = Chart.new(frame)
+  local chart = Axes.new(frame)
   for rank, curve in ipairs(curves) do
     local style, line, band = Drawing.STYLES[rank], {}, {}
     for index, point in ipairs(curve) do

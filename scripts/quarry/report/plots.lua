@@ -1,5 +1,5 @@
 -- The means of one measure against the parameters. A caption is made by the code that draws, from what it drew.
-local Chart = require "quarry.report.chart"
+local Axes = require "quarry.report.axes"
 local Drawing = require "quarry.report.drawing"
 local Labels = require "quarry.report.labels"
 local effects = require "quarry.report.effects"
@@ -90,7 +90,7 @@ end
 ---@field mean quarry.Interval
 ---@field hint string
 
----@param chart quarry.Chart
+---@param chart quarry.Axes
 ---@param marks quarry.Plotted[] in order along the axis
 ---@param style quarry.MarkStyle
 ---@param look { shift: number?, joined: boolean, whiskers: boolean }
@@ -179,9 +179,9 @@ function plots.means(analysis, findings)
     frame.y_label, frame.title, frame.width =
       plots.mean_label(measure), panel.members.label, figure.panel_width(#panels)
     local by_rank = marks_of(analysis, panel, findings.samples)
-    charts[index] = Chart.new(frame)
+    charts[index] = Axes.new(frame)
     for rank, style in ipairs(Drawing.STYLES) do
-      local shift = series and (rank - (series + 1) / 2) * Chart.SERIES_GAP
+      local shift = series and (rank - (series + 1) / 2) * Axes.SERIES_GAP
       plots.draw_means(
         charts[index],
         by_rank[rank] or {},
@@ -215,7 +215,7 @@ function plots.main_effects(analysis, findings)
   local y, width = plots.value_scale(measure, all), figure.panel_width(#rows)
   for index, factor in ipairs(analysis.factors) do
     local x, label = scales.of_factor(factor), plots.mean_label(measure)
-    charts[index] = Chart.new { x = x, y = y, x_label = Labels.axis(factor), y_label = label, width = width }
+    charts[index] = Axes.new { x = x, y = y, x_label = Labels.axis(factor), y_label = label, width = width }
     plots.draw_means(
       charts[index],
       rows[index],

@@ -1,5 +1,5 @@
 -- Plots with a row for each thing: distributions, paired differences, and the effects of the parameters.
-local Chart = require "quarry.report.chart"
+local Axes = require "quarry.report.axes"
 local Drawing = require "quarry.report.drawing"
 local Labels = require "quarry.report.labels"
 local estimates = require "quarry.statistics.estimates"
@@ -14,7 +14,7 @@ local row_plots = {}
 
 local MOST_BOXES, MOST_DOTS = 40, 12
 
----@param chart quarry.Chart
+---@param chart quarry.Axes
 ---@param row integer
 ---@param sorted number[]
 ---@param style quarry.MarkStyle
@@ -67,7 +67,7 @@ function row_plots.boxes(analysis, findings)
     table.move({ list[1], list[#list] }, 1, 2, #extent + 1, extent)
   end
   if not extent[1] then return nil end
-  local chart = Chart.of_rows(labels, scales.fitting(extent), Labels.axis(measure))
+  local chart = Axes.of_rows(labels, scales.fitting(extent), Labels.axis(measure))
   for row, list in ipairs(lists) do
     local style = Drawing.STYLES[plots.rank_of(analysis, analysis.points[groups[row][1]])]
     if list[1] then outliers = math.max(outliers, draw_box(chart, row, list, style)) end
@@ -97,7 +97,7 @@ function row_plots.differences(analysis, measure, differences)
     labels[row] = ("%s − %s%s"):format(comparison.left, comparison.right, context)
     table.move({ estimate.low or estimate.value, estimate.high }, 1, 2, #extent + 1, extent)
   end
-  local chart = Chart.of_rows(labels, scales.linear(extent), Labels.axis(measure, "difference in "))
+  local chart = Axes.of_rows(labels, scales.linear(extent), Labels.axis(measure, "difference in "))
   chart:add(
     '<path d="M%.1f %.1fv%.1f" stroke="#555" stroke-dasharray="3 3"/>',
     chart:place(0, 1)[1],
@@ -123,7 +123,7 @@ function row_plots.differences(analysis, measure, differences)
   }
 end
 
----@param chart quarry.Chart
+---@param chart quarry.Axes
 ---@param row integer
 ---@param effect quarry.Effect
 local function draw_indices(chart, row, effect)
@@ -154,7 +154,7 @@ function row_plots.effects(measure, found)
   local frame =
     { x = scales.linear(extent), y = scales.rows(labels), rows = true, series = not is_grid and 4 or nil }
   frame.x_label = ("Share of the variance in %s (%%)"):format(measure.label)
-  local chart = Chart.new(frame)
+  local chart = Axes.new(frame)
   for row, effect in ipairs(found) do
     if is_grid then
       chart:bar(row, { value = 100 * effect.share.value }, Drawing.STYLES[#effect.factors])

@@ -7,6 +7,8 @@ local paired = require "quarry.statistics.paired"
 local tables =
   { UNSEEN_ESCAPES = "Where every chase was caught, the interval still allows for a rare escape. " }
 
+tables.interval = numbers.interval -- for studies that carry a copy of the first release's lab.lua
+
 ---The commonest of some values, each with its count.
 ---@param counts table<string, integer>
 ---@return string
