@@ -171,6 +171,17 @@ static void check_owners(qy_archive *archive, const qy_world *world) {
   qy_archive_check(archive, is_sound, "the owner of a belief map");
 }
 
+// For a loop over all agents: what a reader needs to join each to its navigator and check its route.
+static QY_INLINE void prefetch_routes(const qy_world *world, size_t index) {
+  qy_prefetch_member(world, index, body.node);
+  qy_prefetch_member(world, index, route.path);
+  qy_prefetch_member(world, index, movement);
+  qy_prefetch_member(world, index, transit);
+  if (index + 4 >= world->agents.count) return;
+  const qy_path *path = &world->agents.items[index + 4].route.path;
+  if (path->nodes.count) qy_prefetch_bytes(path->nodes.items, 0, path->nodes.count * sizeof(qy_node));
+}
+
 void qy_planner_archive(qy_archive *archive, qy_world *world) {
   qy_planner *planner = world->planner;
   ARCHIVE_LIST(archive, &planner->beliefs);
@@ -186,11 +197,7 @@ void qy_planner_archive(qy_archive *archive, qy_world *world) {
     archive_navigator(archive, world, planner->navigators.items[i]);
   for (size_t i = 0; i < world->agents.count && !archive->failed; i++) {
     qy_prefetch_member(world, i, planning);
-    if (qy_archive_reads(archive))
-      qy_prefetch_member(world, i, route.path), qy_prefetch_member(world, i, body.node);
-    if (qy_archive_reads(archive) && i + 4 < world->agents.count &&
-        world->agents.items[i + 4].route.path.nodes.count)
-      qy_prefetch_bytes(world->agents.items[i + 4].route.path.nodes.items, 0, 2 * QY_CACHE_LINE);
+    if (qy_archive_reads(archive)) prefetch_routes(world, i);
     if (world->agents.items[i].alive) archive_agent(archive, planner, &world->agents.items[i]);
   }
   if (qy_archive_reads(archive) && !archive->failed && !archive->copying) check_owners(archive, world);

@@ -214,6 +214,8 @@ bool qy_enrol_restored(qy_world *world) {
   for (size_t i = 0; i < world->agents.count; i++) {
     const qy_agent *agent = &world->agents.items[i];
     qy_prefetch_member(world, i, senses);
+    qy_prefetch_member(world, i, planning);
+    if (i + 4 < world->agents.count) qy_prefetch_senses(agent + 4);
     if (!agent->alive) rules->departed.items[rules->departed.count++] = agent->id;
     if (!qy_enrol_watcher(world, agent)) return false;
   }

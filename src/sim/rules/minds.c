@@ -217,6 +217,7 @@ void qy_minds_archive(qy_archive *archive, qy_world *world, qy_named *named) {
   for (size_t i = 0; i < world->agents.count && !archive->failed; i++) {
     qy_agent *agent = &world->agents.items[i];
     prefetch_minds(world, i);
+    if (qy_archive_reads(archive)) qy_prefetch_member(world, i, think_ticks);
     if (!agent->alive && !qy_world_recall(world, agent->id)) continue;
     bool has_mind = agent->mind;
     qy_archive_bool(archive, &has_mind);
