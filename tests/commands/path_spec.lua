@@ -17,6 +17,11 @@ describe("quarry path", function()
     assert.is_true(answer.expanded >= 8)
   end)
 
+  it("takes the last of two values for --moves", function()
+    local result = path(ROOM, "--from", "0,0", "--to", "4,0", "--moves", "8", "--moves", "4", "--json")
+    assert.same({ 0, 8 }, { result.status, dkjson.decode(result.out).cost })
+  end)
+
   it("draws a small map and sums the search up", function()
     local result = path(".#.\n.#.\n...\n", "--from", "0,0", "--to", "2,0")
     assert.matches("^S#G\n%*#%*\n%*%*%*\n", result.out)

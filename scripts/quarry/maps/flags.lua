@@ -140,8 +140,9 @@ local flags = {
 function map_flags.define(parser)
   local added = {}
   for index, flag in ipairs(flags) do
-    added[index] =
-      parser:option("--" .. flag[1], flag[4]):argname(flag[2]):target("map " .. flag[1]):count("*")
+    local option = parser:option("--" .. flag[1], flag[4]):argname(flag[2]):target("map " .. flag[1])
+    -- A plain flag holds one value, so a second replaces the first. The others add up.
+    added[index] = option:action("append"):count(flag[3] == add_plain and "0-1" or "*")
   end
   parser:group("Map options", compat.unpack(added))
 end
